@@ -1,0 +1,1 @@
+"""Predictions to tables, verdicts, claims and statistics. Pure: no files, no printing."""

@@ -1,0 +1,50 @@
+"""The `arpm-bench` command, and the one place where errors become exit codes.
+
+Command modules import the library inside their functions, so that `--help` loads none of it.
+"""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from arpm_bench import __version__
+from arpm_bench.cli.console import say, show_notes
+from arpm_bench.errors import InputError
+
+app = typer.Typer(
+    help="Turn a paper's results table into a test.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"arpm-bench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    show_notes()
+
+
+def main() -> None:
+    try:
+        app(prog_name="arpm-bench")
+    except InputError as error:
+        say(f"error: {error}")
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        say(f"error: {place}{error.strerror or error}. Check the path, its permissions and the free space.")
+        sys.exit(2)

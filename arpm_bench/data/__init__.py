@@ -1,0 +1,1 @@
+"""Data sets: the catalogue, downloads, readers, generators and facts."""

@@ -1,0 +1,1 @@
+"""Splits, tasks, their execution and the cache."""

@@ -1,0 +1,39 @@
+"""The base of every mapping in a config, and the field types that they share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    SerializationInfo,
+    ValidationInfo,
+)
+
+
+class Section(BaseModel):
+    """Frozen, and strict about unknown keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
+
+
+def _anchor(path: Path, info: ValidationInfo) -> Path:
+    folder = (info.context or {}).get("folder")
+    return folder / path.expanduser() if folder else path
+
+
+def _portable(path: Path, info: SerializationInfo) -> str:
+    folder = (info.context or {}).get("folder")
+    if folder and path.is_relative_to(folder):
+        return path.relative_to(folder).as_posix()
+    return path.name if path.is_absolute() else path.as_posix()
+
+
+FilePath = Annotated[Path, AfterValidator(_anchor), PlainSerializer(_portable, when_used="json")]
+"""Relative to the `folder` of the context. As JSON it never shows a machine's own folders."""
+
+Name = Annotated[str, Field(coerce_numbers_to_str=True)]
+"""Text, even where it looks like a number."""
