@@ -1,0 +1,28 @@
+"""How large a data set may be. Each limit is checked before the memory is asked for."""
+
+from arpm_bench.errors import InputError
+
+MAX_BYTES = 2**30
+MAX_CELLS = 200_000_000
+MAX_COLUMNS = 200_000
+
+
+def check_bytes(size: int, origin: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{origin}: the content is over the limit of {MAX_BYTES // 2**20:,} MiB. "
+            "Use a sample of the rows, or fewer columns."
+        )
+
+
+def check_shape(rows: int, columns: int, place: str) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"{place}: {columns:,} columns are over the limit of {MAX_COLUMNS:,}. "
+            "Select or project the features first."
+        )
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"{place}: {rows:,} rows x {columns:,} columns are over the limit of {MAX_CELLS:,} values. "
+            "Use a sample of the rows, or fewer columns."
+        )
