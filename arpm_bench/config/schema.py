@@ -59,6 +59,10 @@ class Published(Section):
     """Whether the figures are scores or error rates."""
     unit: Literal["percent", "fraction"] | None = None
     """Inferred when that is unambiguous."""
+    column: Name | None = None
+    """In a long table with several columns of figures, the one to read."""
+    methods_in: Literal["rows", "columns"] | None = None
+    """In a wide table; inferred from the names."""
     rename: dict[Name, Name] = {}
     """The paper's spellings of data sets and methods, mapped to the config's."""
     ignore: tuple[Name, ...] = ()
@@ -95,6 +99,8 @@ class Compare(Section):
     than: tuple[Name, ...] = Field(min_length=1)
     across: Literal["all", "most"] = "all"
     """most is over half of the data sets."""
+    within: Annotated[float, Field(gt=0)] | None = None
+    """For not_worse, in points; replaces the tolerance."""
 
 
 class Threshold(Section):
