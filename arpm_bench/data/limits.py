@@ -21,8 +21,11 @@ def check_shape(rows: int, columns: int, place: str) -> None:
             f"{place}: {columns:,} columns are over the limit of {MAX_COLUMNS:,}. "
             "Select or project the features first."
         )
-    if rows * columns > MAX_CELLS:
+    check_cells(rows * columns, f"{place}: {rows:,} rows x {columns:,} columns")
+
+
+def check_cells(count: int, place: str) -> None:
+    if count > MAX_CELLS:
         raise InputError(
-            f"{place}: {rows:,} rows x {columns:,} columns are over the limit of {MAX_CELLS:,} values. "
-            "Use a sample of the rows, or fewer columns."
+            f"{place}: over the limit of {MAX_CELLS:,} values. Use a sample of the rows, or fewer columns."
         )

@@ -7,7 +7,7 @@ import logging
 import lzma
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
 
@@ -68,20 +68,35 @@ def decode(data: bytes, origin: str, encoding: str | None = None) -> str:
         if not legacy:
             line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
             raise InputError(
-                f"{origin}:{line}: this is not {chosen} text. "
-                "If it is a text file, save it as UTF-8 or set `encoding` (--encoding)."
+                f"{origin}:{line}: this is a binary file, or text in another encoding than {chosen}. "
+                "Save it as UTF-8 text, or set `encoding`."
             ) from None
         text = data.decode("cp1252")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(
-            f"{origin}:{line}: this is a binary file, not text (character {ord(control[0]):#04x}). "
-            "Save it as plain text."
+            f"{origin}:{line}: the character {ord(control[0]):#04x} is not text, so this is a binary "
+            "or damaged file. Save it as plain text."
         )
     if legacy:
         log.warning("%s: not UTF-8, so read as Windows-1252. If names look wrong, save it as UTF-8.", origin)
     return text
+
+
+def lines(text: str) -> Iterator[str]:
+    """The lines, each with its end, one at a time. Unlike `str.splitlines`, only \\n ends a line."""
+    return (match[0] for match in re.finditer(r".*\n|.+", text))
+
+
+def quoted(value: object) -> str:
+    """A piece of a file as a message shows it: short, on one line, with no terminal codes."""
+    text = str(value)
+    return f'"{printable(text[:57] + "..." if len(text) > 60 else text)}"'
+
+
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def _is_legacy(data: bytes) -> bool:
