@@ -34,6 +34,7 @@ sets:
     published: {N: 690, d: 14, K: 2, M: 1}
     upstream:
       files: [libsvm/binary/australian]
+      content: "47d9a6be24d530860b0dea16ab7f7193"
 
   bank:
     title: Banknote authentication
@@ -100,6 +101,7 @@ sets:
     published: {N: 862, d: 2, K: 2, M: 2}
     upstream:
       files: [libsvm/binary/fourclass]
+      content: "751c29afc94455720a53cc61528d8997"
 
   german:
     title: German credit, numeric form
@@ -158,7 +160,7 @@ sets:
     published: {N: 150, d: 4, K: 3, M: 2}
     package: weka 3.6.14-3
     upstream:
-      files: [openml/61/iris.arff]
+      openml: 61
 
   liver:
     title: BUPA liver disorders
@@ -222,6 +224,7 @@ sets:
     published: {N: 1000, d: 60, K: 2, M: 55}
     upstream:
       files: [libsvm/binary/splice]
+      content: "dbd575960a0f3ad3d5fdcc2b4fb929da"
 
   svmguide2:
     title: Bioinformatics set of the LIBSVM guide
@@ -230,6 +233,7 @@ sets:
     published: {N: 391, d: 20, K: 3, M: 15}
     upstream:
       files: [libsvm/multiclass/svmguide2]
+      content: "d6d676923f9860a3f1dc7ad0a1d12e3c"
 
   svmguide4:
     title: Fourth set of the LIBSVM guide
@@ -238,6 +242,7 @@ sets:
     published: {N: 612, d: 10, K: 6, M: 1}
     upstream:
       files: [libsvm/multiclass/svmguide4, libsvm/multiclass/svmguide4.t]
+      content: "9e6babec8dfa79bda0a042bf643e3eee"
 
   vehicle:
     title: Vehicle silhouettes, scaled to [-1, 1]

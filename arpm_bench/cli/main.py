@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from arpm_bench import __version__
+from arpm_bench.cli import datasets
 from arpm_bench.cli.console import say, show_notes
 from arpm_bench.errors import InputError
 
@@ -19,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(datasets.app, name="datasets")
 
 
 def _print_version(wanted: bool) -> None:

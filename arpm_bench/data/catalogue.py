@@ -3,23 +3,25 @@
 import re
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 import yaml
+from pydantic import Field
 
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.locations import DATASETS
 from arpm_bench.section import Name, Section
 
 MAX_PARITY = 20
-Facts = dict[Literal["N", "d", "K", "M"], int]
+Facts = dict[str, int]
 
 
 class Upstream(Section):
     """A set's original files, and the steps from them to the catalogue's table."""
 
-    files: tuple[str, ...]
+    files: tuple[str, ...] = ()
     """Paths within a mirror. The start of each names its site."""
+    openml: int | None = None
+    """In place of files."""
     sha256: tuple[str, ...] = ()
     """One for each file, where the upstream bytes are established."""
     content: str | None = None
@@ -30,9 +32,9 @@ class Upstream(Section):
     """Leave out the rows with a missing value."""
     fill: float | None = None
     """The number for a missing value."""
-    codes: dict[str, float] = {}
+    codes: dict[str, float] = Field(default_factory=dict)
     """Numbers for the values of text columns."""
-    merge: dict[Name, Name] = {}
+    merge: dict[Name, Name] = Field(default_factory=dict)
     """Classes that become another."""
 
 
@@ -42,7 +44,7 @@ class Entry(Section):
     licence: str
     published: Facts
     """As the paper's Table 1 has them."""
-    corrected: Facts = {}
+    corrected: Facts = Field(default_factory=dict)
     """Where the table departs from the paper's on purpose."""
     package: str | None = None
     """Where the shipped table was taken from. A set with none is downloaded."""

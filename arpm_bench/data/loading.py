@@ -1,57 +1,146 @@
 """From a config's entry to a data set."""
 
-import io
-import os
+import logging
+import re
+from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
-from arpm_bench.data import catalogue
+from arpm_bench.data import catalogue, downloads, labels
+from arpm_bench.data.assembly import assemble
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.facts import facts
+from arpm_bench.data.facts import facts, shape
 from arpm_bench.data.generators import parity
+from arpm_bench.data.oddities import find_oddities
+from arpm_bench.data.openml_sets import openml_table
+from arpm_bench.data.readers.formats import read_table
 from arpm_bench.data.source import Source
-from arpm_bench.data.text import read_text
-from arpm_bench.errors import InputError, UnavailableError
+from arpm_bench.data.table import Column, Part, Table, fold
+from arpm_bench.data.text import printable, quoted, read_text
+from arpm_bench.data.upstream import load_upstream
+from arpm_bench.errors import InputError, suggest
+
+log = logging.getLogger(__name__)
+
+MAX_WARNINGS = 20
+MAX_CLASSES_SHOWN = 12
 
 
 def load(source: Source) -> Dataset:
-    if not source.in_catalogue:
-        raise InputError(f"{source.name}: only catalogue sets can be read. Name one of those.")
-    catalogue.require(source.name)
-    bits = catalogue.parity_bits(source.name)
-    dataset = parity(bits) if bits else _named(source.name)
-    for fact, value in source.expect.items():
-        if (found := facts(dataset)[fact]) != value:
-            raise InputError(f"{source.name}: {fact} is {found}, not {value}. Correct `expect`.")
-    return dataset
+    """Raises UnavailableError for a set that cannot be downloaded, and InputError for bad input."""
+    dataset = _from_catalogue(source) if source.in_catalogue else _from_user(source)
+    measured = facts(dataset) if "M" in source.expect else shape(dataset)
+    for fact, expected in source.expect.items():
+        if measured[fact] != expected:
+            raise InputError(
+                f"{source.name}: {fact} is {measured[fact]}, but `expect` says {expected}. "
+                "Check that this is the data set you mean, or correct `expect`."
+            )
+    return (
+        dataset
+        if source.positive is None
+        else replace(dataset, positive=_find_class(dataset, source.positive))
+    )
 
 
-def _named(name: str) -> Dataset:
-    entry = catalogue.contents().sets[name]
-    if entry.package:
-        header, *rows = (line.split(",") for line in read_text(catalogue.table_path(name)).splitlines())
-        X, labels = np.array([row[:-1] for row in rows], dtype=float), [row[-1] for row in rows]
-        features = header[:-1]
+def class_counts(dataset: Dataset) -> dict[str, int]:
+    return dict(zip(dataset.classes, np.bincount(dataset.y).tolist(), strict=True))
+
+
+def summarise_classes(dataset: Dataset) -> str:
+    counts = [f"{quoted(name)} {count}" for name, count in class_counts(dataset).items()]
+    rest = len(counts) - MAX_CLASSES_SHOWN
+    return ", ".join(counts[:MAX_CLASSES_SHOWN]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def _from_catalogue(source: Source) -> Dataset:
+    name = source.name
+    catalogue.require(name)
+    if (members := catalogue.expand(name)) != (name,):
+        raise InputError(f'"{name}" is a suite of {len(members)} data sets. Name one, such as {members[0]}.')
+    if bits := catalogue.parity_bits(name):
+        dataset = parity(bits)
     else:
-        X, labels = _mirrored(name, entry.upstream)
-        features = [f"x{number}" for number in range(1, X.shape[1] + 1)]
-    numeric = all(label.lstrip("-").isdigit() for label in labels)
-    classes = sorted(set(labels), key=int if numeric else str)
-    y = np.array([classes.index(label) for label in labels])
-    return Dataset(name, X, y, tuple(classes), tuple(features), credit=entry.credit, oddities=entry.oddities)
+        entry = catalogue.contents().sets[name]
+        dataset = _shipped(name) if entry.package else load_upstream(name)
+        dataset = replace(
+            dataset, credit=f"{entry.credit}. Licence: {entry.licence}", oddities=entry.oddities
+        )
+    if source.target is None and source.group is None and not source.drop:
+        return dataset
+    columns = (
+        *map(Column, dataset.features, dataset.X.T),
+        Column(dataset.target, [dataset.classes[code] for code in dataset.y], categorical=True),
+    )
+    table = Table(columns, (Part(name, range(1, len(dataset.y) + 1), ", row "),), target=dataset.target)
+    altered, _ = assemble(table, source)
+    return replace(altered, credit=dataset.credit, oddities=dataset.oddities + altered.oddities)
 
 
-def _mirrored(name: str, upstream: catalogue.Upstream) -> tuple[np.ndarray, list[str]]:
-    paths = [Path(os.environ.get("ARPM_BENCH_MIRROR", ""), file) for file in upstream.files]
-    if not all(path.is_file() for path in paths):
-        raise UnavailableError(f"{name}: set ARPM_BENCH_MIRROR to a folder with {upstream.files[0]}.")
-    text = "\n".join(map(read_text, paths))
-    if upstream.files[0].startswith("libsvm/"):
-        from sklearn.datasets import load_svmlight_file
+def _shipped(name: str) -> Dataset:
+    """These tables are known to be clean, and every cached rerun waits for them."""
+    header, *lines = read_text(catalogue.table_path(name)).splitlines()
+    features = header.split(",")[:-1]
+    X = np.loadtxt(lines, delimiter=",", usecols=range(len(features)), ndmin=2)
+    classes = labels.encode([line.rpartition(",")[2] for line in lines])
+    return Dataset(name, X, classes.codes, classes.names, tuple(features))
 
-        X, y = load_svmlight_file(io.BytesIO(text.encode()), zero_based=False)
-        return X.toarray(), [f"{label:g}" for label in y]
-    rows = [line.split("," if "," in line else None) for line in text.splitlines() if line[:1] not in "S"]
-    values = [[upstream.codes.get(cell, cell or upstream.fill) for cell in row[:-1]] for row in rows]
-    return np.array(values, dtype=float), [row[-1] for row in rows]
+
+def _from_user(source: Source) -> Dataset:
+    if source.openml is not None:
+        table, credit = openml_table(source.openml)
+    else:
+        paths = source.path or _downloaded(source)
+        table, credit = read_table([*paths, *(source.test or ())], source), ""
+    dataset, notes = assemble(table, source)
+    warnings = [*dataset.oddities, *find_oddities(dataset)]
+    if len(warnings) > MAX_WARNINGS:
+        warnings[MAX_WARNINGS:] = [f"{len(warnings) - MAX_WARNINGS} more warnings are not shown."]
+    for note in (*notes, f"{source.name}: {_summary(dataset)}"):
+        log.info("%s", note)
+    for warning in warnings:
+        log.warning("%s: %s", source.name, warning)
+    # The oddities go into results that get shared, so they name files without the machine's folders.
+    for part in table.parts:
+        warnings = [warning.replace(part.origin, Path(part.origin).name) for warning in warnings]
+    return replace(dataset, credit=credit, oddities=tuple(warnings))
+
+
+def _downloaded(source: Source) -> list[Path]:
+    paths = []
+    for url, checksum in zip(source.url or (), source.checksum, strict=True):
+        file = re.sub(r"[^\w.-]", "_", unquote(urlsplit(url).path).rpartition("/")[2])[-80:].lstrip(".")
+        cached = downloads.downloads_folder() / "url" / checksum.partition(":")[2][:32] / (file or "data")
+        advice = "Check `url` and `checksum`, or download the file yourself and name it with `path`."
+        downloads.obtain(source.name, [downloads.Remote(url, cached, checksum)], list, advice)
+        paths.append(cached)
+    return paths
+
+
+def _summary(dataset: Dataset) -> str:
+    rows, width = dataset.X.shape
+    details = {
+        "of them text": len(dataset.levels),
+        "missing values": int(np.isnan(dataset.X).sum()),
+        "groups": 0 if dataset.groups is None else len(np.unique(dataset.groups)),
+        "test rows": dataset.test_rows,
+    }
+    extra = "".join(
+        f", {count} {what if count > 1 else what.removesuffix('s')}"
+        for what, count in details.items()
+        if count
+    )
+    return (
+        f"read {rows} rows, {width} feature{'s' * (width > 1)}{extra}; "
+        f"the class column {quoted(dataset.target)} has {summarise_classes(dataset)}"
+    )
+
+
+def _find_class(dataset: Dataset, wanted: str) -> int:
+    for key in (str, labels.canonical, fold):
+        if len(found := [code for code, name in enumerate(dataset.classes) if key(name) == key(wanted)]) == 1:
+            return found[0]
+    advice = printable(suggest(wanted, dataset.classes))
+    raise InputError(f"{dataset.name}: `positive` names {quoted(wanted)}, which is no class. {advice}")

@@ -1,13 +1,15 @@
 """An entry of a config's `datasets`: where the rows are, and how to read them."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path, PurePath
 from typing import Annotated, Any, Literal, Self, TypeVar
 from urllib.parse import unquote, urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, ValidationInfo, model_validator
 
 from arpm_bench.data import catalogue
+from arpm_bench.errors import InputError
 from arpm_bench.section import FilePath, Name, Section
 
 Format = Literal["csv", "xlsx", "arff", "keel", "libsvm", "parquet", "npz"]
@@ -100,7 +102,7 @@ class Source(Reading):
     """A column, such as a patient's id, whose rows must stay on one side of every split."""
     positive: Annotated[Name, BeforeValidator(_word)] | None = None
     """The class that ROC AUC and average precision look for."""
-    expect: dict[Literal["N", "d", "K", "M"], int] = {}
+    expect: dict[Literal["N", "d", "K", "M"], int] = Field(default_factory=dict)
     """Facts that the data must have."""
 
     @property
@@ -139,6 +141,19 @@ class Source(Reading):
                 if key not in allowed and getattr(self, key) not in (None, ()):
                     raise ValueError(f'`{key}` is for a path or a url, and "{self.name}" is neither')
         return self
+
+
+def source_from_flags(flags: Mapping[str, Any]) -> Source:
+    """A source from a command's `name` and those of its options that are keys of an entry."""
+    entry = {key: value for key, value in flags.items() if key in Source.model_fields}
+    try:
+        return Source.model_validate(
+            {key: value for key, value in entry.items() if value not in (None, (), [])}
+        )
+    except ValidationError as error:
+        first = error.errors()[0]
+        flag = f"--{first['loc'][0]}: " if first["loc"] else ""
+        raise InputError(f"{flag}{first['msg'].removeprefix('Value error, ')}.") from None
 
 
 def _location(text: str, folder: Path) -> dict[str, Any]:

@@ -1,0 +1,171 @@
+"""`arpm-bench datasets`: list, describe, export and fetch."""
+
+import json
+import sys
+import textwrap
+from io import TextIOWrapper
+from typing import Annotated, Any
+
+import typer
+
+from arpm_bench.cli.console import say
+
+app = typer.Typer(help="List, inspect and download data sets.", no_args_is_help=True)
+
+WIDTH = 79
+FACTS = "NdKM"
+
+
+def _reading(text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(
+        *names, help=text, metavar=metavar, show_default=False, rich_help_panel="Reading a file"
+    )
+
+
+Set = Annotated[str, typer.Argument(metavar="SET", help="A catalogue name, a file or openml:ID.")]
+Target = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="The class column, by name or number; the last by default."),
+]
+Drop = Annotated[list[str] | None, _reading("Leave a column out. Repeatable.", metavar="COLUMN")]
+Group = Annotated[str | None, _reading("The column of groups, such as patients.", metavar="COLUMN")]
+Categorical = Annotated[list[str] | None, _reading("Read numbers as names. Repeatable.", metavar="COLUMN")]
+Missing = Annotated[list[str] | None, _reading("A spelling of no value. Repeatable.", metavar="TEXT")]
+Format = Annotated[str | None, _reading("csv, xlsx, arff, keel, libsvm, parquet or npz.", metavar="NAME")]
+Encoding = Annotated[str | None, _reading("The text encoding, such as cp1250.", metavar="NAME")]
+Separator = Annotated[str | None, _reading("One character, tab or space.", metavar="MARK")]
+Decimal = Annotated[str | None, _reading("A point or a comma.", metavar="MARK")]
+Header = Annotated[bool | None, _reading("Whether the first row has names.", "--header/--no-header")]
+Skip = Annotated[int | None, _reading("Lines above the table.", metavar="N")]
+Sheet = Annotated[str | None, _reading("A workbook's sheet, by name or number.", metavar="NAME")]
+
+
+@app.command("list")
+def list_sets() -> None:
+    """Show the catalogue, measured beside published."""
+    from arpm_bench.data.inventory import listings
+
+    def figures(values: dict[str, Any]) -> str:
+        return "".join(f"{values.get(fact, '-'):>{7 if fact == 'N' else 4}}" for fact in FACTS)
+
+    heads = figures({fact: fact for fact in FACTS})
+    print(f"{'':14}{'measured':>19}  {'published':>19}")
+    print(f"{'name':14}{heads}  {heads}   status")
+    for row in listings():
+        print(f"{row.name:14}{figures(row.measured)}  {figures(row.published)}   {row.status}")
+    print("\nN rows, d features, K classes, M principal components for 95% of the variance.")
+    print("Suites: r2-small, r2-large, r2-all. Any parityN up to parity20 is generated.")
+
+
+@app.command()
+def describe(
+    context: typer.Context,
+    name: Set,
+    target: Target = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    drop: Drop = None,
+    group: Group = None,
+    categorical: Categorical = None,
+    missing: Missing = None,
+    format: Format = None,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    header: Header = None,
+    skip: Skip = None,
+    sheet: Sheet = None,
+) -> None:
+    """Show a data set's size, classes, credit and oddities."""
+    from arpm_bench.data import inventory
+    from arpm_bench.data.loading import load, summarise_classes
+    from arpm_bench.data.source import source_from_flags
+    from arpm_bench.data.text import printable
+
+    source = source_from_flags(context.params)
+    dataset = load(source)
+    about = inventory.describe(source, dataset)
+    if as_json:
+        print(json.dumps(about, indent=2))
+        return
+    lines = [
+        ("name", about["name"]),
+        ("title", about.get("title")),
+        ("measured", ", ".join(f"{fact} = {about[fact]}" for fact in FACTS)),
+        ("published", ", ".join(f"{fact} = {value}" for fact, value in about.get("published", {}).items())),
+        ("class column", about["target"]),
+        ("classes", summarise_classes(dataset)),
+        ("features", _some(about["features"])),
+        ("of them text", _some(about["text_features"])),
+        ("missing values", about["missing_values"]),
+        ("credit", about["credit"]),
+        *(("upstream", address) for address in about.get("upstream", ())),
+        *(("oddity", oddity) for oddity in about["oddities"]),
+    ]
+    _utf8_output()
+    for label, value in lines:
+        if value:
+            print(_wrapped(printable(str(value)), f"{label:16}", " " * 16))
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    name: Set,
+    target: Target = None,
+    drop: Drop = None,
+    group: Group = None,
+    categorical: Categorical = None,
+    missing: Missing = None,
+    format: Format = None,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    header: Header = None,
+    skip: Skip = None,
+    sheet: Sheet = None,
+) -> None:
+    """Print a data set as it was read: CSV, with the class last."""
+    from arpm_bench.data.export import write_csv
+    from arpm_bench.data.loading import load
+    from arpm_bench.data.source import source_from_flags
+
+    dataset = load(source_from_flags(context.params))
+    _utf8_output()
+    write_csv(dataset, sys.stdout)
+
+
+@app.command()
+def fetch(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SET]...", help="Names, suites or openml:ID; the whole catalogue by default."
+        ),
+    ] = None,
+) -> None:
+    """Download data sets, and compare shipped ones with upstream."""
+    from arpm_bench.data import inventory
+    from arpm_bench.data.source import source_from_flags
+
+    outcomes = set()
+    for result in inventory.fetch([source_from_flags({"name": name}) for name in names or ()]):
+        outcomes.add(result.outcome)
+        if result.outcome == "ok":
+            print(result.message, flush=True)
+        else:
+            say(f"error: {result.message}")
+    raise typer.Exit(2 if "unavailable" in outcomes else 1 if "differs" in outcomes else 0)
+
+
+def _some(names: list[str], most: int = 40) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def _wrapped(text: str, first: str, rest: str) -> str:
+    return textwrap.fill(text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+
+
+def _utf8_output() -> None:
+    """A file's own text must survive any locale."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")

@@ -1,0 +1,20 @@
+"""A data set as plain CSV."""
+
+import csv
+from typing import TextIO
+
+import numpy as np
+
+from arpm_bench.data.dataset import Dataset
+from arpm_bench.data.numerals import spell
+
+
+def write_csv(dataset: Dataset, stream: TextIO) -> None:
+    """A header, then the rows as they were read, with the class last and nothing for a missing value."""
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow([*dataset.features, dataset.target])
+    for values, code in zip(dataset.X, dataset.y, strict=True):
+        cells = list(map(spell, values.tolist()))
+        for index, levels in dataset.levels.items():
+            cells[index] = "" if np.isnan(values[index]) else levels[int(values[index])]
+        writer.writerow([*cells, dataset.classes[code]])

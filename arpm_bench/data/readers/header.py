@@ -1,0 +1,91 @@
+"""Whether a row names the columns, judged by how it differs from the rows below it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from arpm_bench.data import numerals
+from arpm_bench.data.table import CLASS_NAMES, Cell, fold
+
+SAMPLE = 100
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The cells of one row, by what they suggest."""
+
+    words: list[str] = field(default_factory=list)
+    """Text above numbers: a name."""
+    strangers: list[str] = field(default_factory=list)
+    """Text that never recurs, above text that does: probably a name."""
+    numbers: list[float] = field(default_factory=list)
+    """Numbers above numbers: probably data."""
+    echoes: list[str] = field(default_factory=list)
+    """Text that recurs below: data."""
+
+    @property
+    def only_names(self) -> bool:
+        return bool(self.words or self.strangers) and not (self.numbers or self.echoes)
+
+
+def weigh(row: Sequence[Cell], below: Sequence[Sequence[Cell]]) -> Evidence:
+    """All rows have one width."""
+    evidence = Evidence()
+    # A spread of rows, since a sorted table starts with one kind, and a bounded cost for a wide one.
+    count = max(10, min(SAMPLE, 20_000 // len(row)))
+    sample = below[:: len(below) // count + 1]
+    for index, cell in enumerate(row):
+        if _is_blank(cell):
+            continue
+        column = [other[index] for other in sample if not _is_blank(other[index])]
+        numeric = 2 * sum(_number(other) is not None for other in column) > len(column)
+        if (number := _number(cell)) is not None:
+            evidence.numbers.append(number)
+        # Files that were pasted together repeat their header, which must not count as an echo.
+        elif any(other[index] == cell and not (numeric and other == row) for other in below):
+            evidence.echoes.append(str(cell))
+        elif numeric:
+            evidence.words.append(str(cell))
+        elif 2 * len(set(column)) <= len(column) or fold(str(cell)) in CLASS_NAMES:
+            evidence.strangers.append(str(cell))
+    return evidence
+
+
+def is_header(row: Sequence[Cell], below: Sequence[Sequence[Cell]]) -> bool | None:
+    """None when the row could be either."""
+    seen = weigh(row, below)
+    names = seen.words + seen.strangers
+    if not seen.numbers:
+        if not seen.echoes:
+            return bool(names) or not all(map(_is_blank, row))
+        if seen.words and row in below:
+            return True
+        if len(names) > len(seen.echoes):
+            return True
+        return None if seen.words or len(names) == len(seen.echoes) else False
+    if seen.echoes:
+        return False
+    if any(fold(name) in CLASS_NAMES for name in names):
+        return True
+    if _counts_columns(seen.numbers):
+        # pandas names columns 0, 1, 2, ... and only in a table of small whole numbers is that a likely row.
+        cells = (_number(cell) for other in below[:SAMPLE] for cell in other)
+        return bool(names) or any(number % 1 for number in cells if number) or None
+    if seen.words and (len(seen.words) > len(seen.numbers) or seen.strangers):
+        return True
+    return None if names else False
+
+
+def _counts_columns(numbers: list[float]) -> bool:
+    return len(numbers) > 2 and numbers[0] in (0, 1) and all(b == a + 1 for a, b in pairwise(numbers))
+
+
+def _is_blank(cell: Cell) -> bool:
+    return isinstance(cell, str) and cell.lower() in numerals.MISSING
+
+
+def _number(cell: Cell) -> float | None:
+    if not isinstance(cell, str):
+        return cell
+    number = numerals.parse(cell, ".")
+    return numerals.parse(cell, ",") if number is None else number

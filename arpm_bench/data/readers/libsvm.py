@@ -1,0 +1,79 @@
+"""The sparse text format of LIBSVM and SVMlight.
+
+scikit-learn's reader gives no line numbers, accepts NaN and refuses indices that are out of order.
+"""
+
+import math
+import re
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from arpm_bench.data import limits
+from arpm_bench.data.table import Column, Part, Table
+from arpm_bench.data.text import lines, quoted
+from arpm_bench.errors import InputError
+
+_RANKING_KEYS = ("qid", "sid", "cost")
+
+
+def read_libsvm(files: Sequence[tuple[str, str]]) -> Table:
+    """One table from (text, origin) pairs. The first index and the width are decided for all together."""
+    labels, indices, values, lengths = array("d"), array("q"), array("d"), array("q")
+    parts = []
+    width = 0
+    for text, origin in files:
+        numbers = []
+        for number, line in enumerate(lines(text), 1):
+            if not (tokens := re.sub(r":[ \t]+", ":", line.partition("#")[0]).split()):
+                continue
+            place = f"{origin}:{number}"
+            labels.append(_label(tokens[0], place))
+            row = _features(tokens[1:], place)
+            width = max(width, max(row, default=0))
+            limits.check_shape(len(labels), width, place)
+            indices.extend(row)
+            values.extend(row.values())
+            lengths.append(len(row))
+            numbers.append(number)
+        if not numbers:
+            raise InputError(f"{origin}:1: the file has no rows. Check that it is complete.")
+        parts.append(Part(origin, numbers))
+    X = np.zeros((width + 1, len(labels)))
+    X[np.asarray(indices), np.repeat(np.arange(len(labels)), lengths)] = values
+    features = [Column(f"x{index}", X[index]) for index in range(0 if 0 in indices else 1, width + 1)]
+    return Table((*features, Column("class", np.asarray(labels))), tuple(parts), target="class")
+
+
+def _label(token: str, place: str) -> float:
+    if math.isfinite(label := _number(token)):
+        return label
+    raise InputError(
+        f"{place}: the row starts with {quoted(token)}. Start it with one class number, or set `format`."
+    )
+
+
+def _features(tokens: list[str], place: str) -> dict[int, float]:
+    row: dict[int, float] = {}
+    for token in tokens:
+        key, _, text = token.removeprefix("+").partition(":")
+        if key in _RANKING_KEYS:
+            continue
+        if not (key.isdecimal() and len(key) < 19 and math.isfinite(value := _number(text))):
+            raise InputError(
+                f"{place}: cannot read {quoted(token)}. Write index:value, with a whole index from 0 "
+                "and a finite value."
+            )
+        if (index := int(key)) in row:
+            raise InputError(f"{place}: the index {index} occurs twice. Keep one.")
+        row[index] = value
+    return row
+
+
+def _number(text: str) -> float:
+    """What C's strtod reads; NaN for anything else."""
+    try:
+        return math.nan if "_" in text else float.fromhex(text) if "x" in text.lower() else float(text)
+    except (ValueError, OverflowError):
+        return math.nan

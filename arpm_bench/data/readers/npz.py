@@ -1,0 +1,93 @@
+"""NumPy archives: features and classes as two arrays, one table, or an array for each column."""
+
+import math
+from zipfile import ZipFile
+
+import numpy as np
+from numpy.lib import format as npy
+
+from arpm_bench.data import limits
+from arpm_bench.data.readers.binary import open_zip, parsing
+from arpm_bench.data.table import CLASS_NAMES, Column, Part, Table, numbered
+from arpm_bench.data.text import quoted
+from arpm_bench.errors import InputError
+
+_FEATURE_ARRAYS = ("x", "data", "features")
+_ADVICE = "Save the features and the classes with numpy.savez(file, X=X, y=y)."
+
+
+def read_npz(data: bytes, origin: str) -> Table:
+    with parsing(origin, "npz"):
+        archive = open_zip(data, origin)
+        members = [name for name in archive.namelist() if name.endswith(".npy")]
+        shapes = {name.removesuffix(".npy"): _shape(archive, name, origin) for name in members}
+        used, target = _layout(shapes, origin)
+        rows = shapes[used[0]][0]
+        limits.check_shape(rows, sum(math.prod(shapes[name][1:]) for name in used), origin)
+        columns: list[Column] = []
+        for name in used:
+            array = _array(archive, name, origin).reshape(rows, -1)
+            names = [name] if array.shape[1] == 1 else numbered(array.shape[1])
+            if name != target and shapes.get("feature_names") == array.shape[1:]:
+                names = _array(archive, "feature_names", origin).astype(str).tolist()
+            columns += map(_column, names, array.T)
+    unused = [quoted(name) for name in shapes if name not in (*used, "feature_names")]
+    notes = (f"{origin}: left out the arrays {', '.join(unused)}",) if unused else ()
+    return Table(tuple(columns), (Part(origin, range(1, rows + 1), ", row "),), target=target, notes=notes)
+
+
+def _shape(archive: ZipFile, member: str, origin: str) -> tuple[int, ...]:
+    with archive.open(member) as file:
+        old = npy.read_magic(file) == (1, 0)
+        shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(file)
+    limits.check_bytes(math.prod(shape) * dtype.itemsize, origin)
+    return shape
+
+
+def _layout(shapes: dict[str, tuple[int, ...]], origin: str) -> tuple[list[str], str | None]:
+    """The arrays that form the table, with the class last, and the name of the class array."""
+    used = [name for name in shapes if name != "feature_names"]
+    features = [name for name in used if name.lower() in _FEATURE_ARRAYS]
+    vectors = [name for name in used if shapes[name][1:] in ((), (1,))]
+    classes = [name for name in used if name.lower() in CLASS_NAMES]
+    if not classes and len(used) == 2 and len(vectors) == 1:
+        classes = vectors
+    target = classes[0] if len(classes) == 1 else None
+    if target:
+        paired = len(features) == 1 and len(shapes[features[0]]) > 1 and features != classes
+        used = [*(features if paired else (name for name in used if name != target)), target]
+    lengths = {shapes[name][:1] for name in used}
+    matrices = [name for name in used if name not in vectors]
+    if len(lengths) != 1 or lengths & {(), (0,)} or len(matrices) > 1 or target in matrices:
+        found = ", ".join(f"{quoted(name)} {shape}" for name, shape in list(shapes.items())[:10])
+        raise InputError(
+            f"{origin}: the arrays do not form one table: {found or 'there are none'}. {_ADVICE}"
+        )
+    return used, target
+
+
+def _array(archive: ZipFile, name: str, origin: str) -> np.ndarray:
+    try:
+        with archive.open(f"{name}.npy") as file:
+            array = npy.read_array(file, allow_pickle=False)
+    except ValueError as error:
+        if "allow_pickle" not in str(error):
+            raise
+        raise InputError(
+            f"{origin}: the array {quoted(name)} holds pickled objects, which could run code. "
+            "Save it with .astype(float) or .astype(str)."
+        ) from None
+    if array.dtype.kind not in "biufUS":
+        raise InputError(f"{origin}: the array {quoted(name)} holds neither real numbers nor text. {_ADVICE}")
+    return array
+
+
+def _column(name: str, values: np.ndarray) -> Column:
+    if values.dtype.kind in "US":
+        texts = np.strings.decode(values, "utf-8") if values.dtype.kind == "S" else values
+        # Encoding refuses code points that no output could print.
+        return Column(name, [text.encode().decode().strip() for text in texts.tolist()])
+    numbers = values.astype(np.float64)
+    # Long ids would run together as floats.
+    exact = values.dtype.kind == "f" or (np.abs(numbers) < 2**53).all()
+    return Column(name, numbers if exact else values.astype(str).tolist())

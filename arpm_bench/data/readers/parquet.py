@@ -1,0 +1,69 @@
+"""Parquet files."""
+
+import json
+import math
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from arpm_bench.data import limits
+from arpm_bench.data.readers.binary import parsing
+from arpm_bench.data.table import Cells, Column, Part, Table
+
+
+def read_parquet(data: bytes, origin: str) -> Table:
+    with parsing(origin, "Parquet"):
+        metadata = pq.read_metadata(pa.BufferReader(data))
+        limits.check_shape(metadata.num_rows, metadata.num_columns, origin)
+        groups = (metadata.row_group(index) for index in range(metadata.num_row_groups))
+        limits.check_bytes(sum(group.total_byte_size for group in groups), origin)
+        schema = metadata.schema.to_arrow_schema()
+        flat = [field.name for field in schema if _is_flat(field.type)]
+        # As a dictionary, a long text that fills a million rows is held once.
+        file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
+        content = file.read(columns=list(dict.fromkeys(flat)), use_threads=False)
+        content.validate(full=True)
+        arrays: dict[str, list[pa.ChunkedArray]] = {}
+        for name, array in zip(content.column_names, content.columns, strict=True):
+            arrays.setdefault(name, []).append(array)
+        row_labels = json.loads((schema.metadata or {}).get(b"pandas", "{}")).get("index_columns", [])
+        rows = content.num_rows
+        columns = [
+            _column(field.name, arrays[field.name].pop(0), field.name in row_labels)
+            if _is_flat(field.type)
+            else Column(
+                field.name, np.full(rows, np.nan), unreadable=f"holds values of the type {field.type}"
+            )
+            for field in schema
+        ]
+    return Table(tuple(columns), (Part(origin, range(1, rows + 1), ", row "),))
+
+
+def _is_flat(kind: pa.DataType) -> bool:
+    return not (pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType))
+
+
+def _column(name: str, array: pa.ChunkedArray, ignored: bool) -> Column:
+    kind = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
+    numeric = pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+    cells: Cells
+    if pa.types.is_decimal(kind):
+        cells = _texts(array)
+    elif numeric:
+        cells = array.cast(pa.float64(), safe=False).to_numpy()
+        # Long ids would run together as floats.
+        if pa.types.is_integer(kind) and (np.abs(cells) >= 2**53).any():
+            cells = _texts(array)
+    else:
+        cells = _texts(array)
+    return Column(name, cells, categorical=not numeric, ignored=ignored)
+
+
+def _texts(array: pa.ChunkedArray) -> list[str | float]:
+    cells: list[str | float] = []
+    for chunk in array.chunks:
+        coded = chunk if pa.types.is_dictionary(chunk.type) else chunk.dictionary_encode()
+        values = coded.dictionary.cast(pa.string()).to_pylist()
+        cells += [math.nan if index is None else values[index] for index in coded.indices.to_pylist()]
+    return cells

@@ -1,0 +1,167 @@
+"""What every reader returns: named columns, before the class and the column types are decided."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arpm_bench.data import limits
+from arpm_bench.data.text import printable, quoted
+from arpm_bench.errors import InputError, suggest
+
+Cell = str | float
+"""NaN is a missing value."""
+Cells = NDArray[np.float64] | Sequence[Cell]
+CLASS_NAMES = frozenset({"class", "classes", "label", "labels", "target", "y"})
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: Cells
+    categorical: bool = False
+    """The format declares that the cells are names, whatever they look like."""
+    ignored: bool = False
+    """The file marks it as no feature, like a row number."""
+    unreadable: str = ""
+    """Why the column can only be dropped."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """The rows that came from one file."""
+
+    origin: str
+    lines: Sequence[int]
+    prefix: str = ":"
+    """What joins the origin and the number: files without lines say ", row "."""
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[Column, ...]
+    parts: tuple[Part, ...]
+    target: str | None = None
+    """The class column, if the format names one."""
+    named: bool = True
+    """False when the names are made up."""
+    decimal: str | None = "."
+    """The mark to assume in 1.234 when nothing else tells; None where that would be a guess."""
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def origin(self) -> str:
+        return " + ".join(part.origin for part in self.parts)
+
+    @property
+    def rows(self) -> int:
+        return sum(len(part.lines) for part in self.parts)
+
+    def place(self, row: int) -> str:
+        """The file and line of a row."""
+        for part in self.parts:
+            if row < len(part.lines):
+                return f"{part.origin}{part.prefix}{part.lines[row]}"
+            row -= len(part.lines)
+        raise IndexError(row)
+
+    def find(self, wanted: str, option: str) -> int:
+        """A column's index: by its name, by its name in any case and spacing, or by its number from 1."""
+        names = [column.name for column in self.columns]
+        found = [index for index, name in enumerate(names) if name == wanted]
+        found = found or [index for index, name in enumerate(names) if fold(name) == fold(wanted)]
+        if len(found) > 1:
+            raise InputError(
+                f"{self.origin}: columns {found[0] + 1} and {found[1] + 1} are both named {quoted(wanted)}. "
+                f"Give `{option}` as a number."
+            )
+        if found:
+            return found[0]
+        if wanted.isdecimal() and len(wanted) < 10 and 1 <= int(wanted) <= len(names):
+            return int(wanted) - 1
+        advice = printable(suggest(wanted, names))
+        if not self.named:
+            advice = f"The columns have no names: give a number from 1 to {len(names)}."
+        raise InputError(f"{self.origin}: `{option}` names {quoted(wanted)}, which is no column. {advice}")
+
+    def take(self, kept: NDArray[np.bool_]) -> "Table":
+        """Only some of the rows."""
+        if kept.all():
+            return self
+        rows = np.flatnonzero(kept).tolist()
+        columns = [
+            replace(c, cells=c.cells[kept] if isinstance(c.cells, np.ndarray) else [c.cells[r] for r in rows])
+            for c in self.columns
+        ]
+        masks = np.split(kept, np.cumsum([len(part.lines) for part in self.parts])[:-1])
+        parts = [
+            replace(part, lines=np.asarray(part.lines)[mask].tolist())
+            for part, mask in zip(self.parts, masks, strict=True)
+        ]
+        return replace(self, columns=tuple(columns), parts=tuple(parts))
+
+
+def fold(name: str) -> str:
+    """What is left of a name without its case and spacing."""
+    return "".join(normalize("NFKC", name).casefold().split())
+
+
+def numbered(count: int) -> list[str]:
+    return [f"x{number}" for number in range(1, count + 1)]
+
+
+def stack(tables: Sequence[Table]) -> Table:
+    """Several files as one table. Named columns may come in any order."""
+    if len(tables) == 1:
+        return tables[0]
+    model = next((table for table in tables if table.named), tables[0])
+    limits.check_shape(sum(table.rows for table in tables), len(model.columns), model.origin)
+    pieces = zip(*(_aligned(table, model) for table in tables), strict=True)
+    return replace(
+        model,
+        columns=tuple(
+            _joined(column.name, piece) for column, piece in zip(model.columns, pieces, strict=True)
+        ),
+        parts=tuple(part for table in tables for part in table.parts),
+        decimal="." if all(table.decimal for table in tables) else None,
+        notes=tuple(note for table in tables for note in table.notes),
+        warnings=tuple(warning for table in tables for warning in table.warnings),
+    )
+
+
+def _aligned(table: Table, model: Table) -> Sequence[Column]:
+    advice = "The files of one set need the same columns."
+    if len(table.columns) != len(model.columns):
+        raise InputError(
+            f"{table.origin} has {len(table.columns)} columns, but {model.origin} has "
+            f"{len(model.columns)}. {advice}"
+        )
+    if not table.named:
+        return table.columns
+    spare: dict[str, list[Column]] = {}
+    for column in table.columns:
+        spare.setdefault(fold(column.name), []).append(column)
+    aligned = []
+    for column in model.columns:
+        if not spare.get(fold(column.name)):
+            raise InputError(
+                f"{table.origin} lacks the column {quoted(column.name)} of {model.origin}. {advice}"
+            )
+        aligned.append(spare[fold(column.name)].pop(0))
+    return aligned
+
+
+def _joined(name: str, pieces: Sequence[Column]) -> Column:
+    cells = [piece.cells for piece in pieces]
+    arrays = [piece for piece in cells if isinstance(piece, np.ndarray)]
+    return Column(
+        name,
+        np.concatenate(arrays) if len(arrays) == len(cells) else list(chain(*cells)),
+        categorical=any(piece.categorical for piece in pieces),
+        ignored=any(piece.ignored for piece in pieces),
+        unreadable=max(piece.unreadable for piece in pieces),
+    )
