@@ -12,6 +12,8 @@ import typer
 from arpm_bench import __version__
 from arpm_bench.cli import datasets
 from arpm_bench.cli.console import say, show_notes
+from arpm_bench.cli.report import report
+from arpm_bench.cli.stats import stats
 from arpm_bench.errors import InputError
 
 app = typer.Typer(
@@ -21,6 +23,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(datasets.app, name="datasets")
+app.command()(report)
+app.command()(stats)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,0 +1,197 @@
+"""A paper's claims, each judged by one rule on the published and on the measured table."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from arpm_bench.analysis.contrasts import contrast
+from arpm_bench.analysis.results import Results, frame
+from arpm_bench.analysis.significance import ALPHA, spearman
+from arpm_bench.analysis.verdicts import ROUNDING, tolerance
+from arpm_bench.config.expressions import evaluate, names_in
+from arpm_bench.config.schema import Claim, Compare, Threshold
+
+FACTS = ("N", "d", "K", "M")
+SOURCES = {"published": "published", "measured": "mean"}
+"""The column of the summary that holds each table."""
+OUTCOMES = ("holds", "fails", "undefined", "not evaluated")
+
+
+@dataclass(frozen=True)
+class _Finding:
+    outcome: str
+    detail: str
+    n: int = 0
+    statistic: float = math.nan
+    p: float = math.nan
+    settled: bool = False
+    """Whether this is the outcome on the claim's own data sets, whatever those not run would show."""
+
+
+@dataclass(frozen=True)
+class _Coverage:
+    """The data sets that were used, against those that the claim is about."""
+
+    used: list[str]
+    scope: list[str]
+
+    @property
+    def whole(self) -> bool:
+        return set(self.used) == set(self.scope)
+
+    def decides(self, passed: list[str], needed: int) -> bool:
+        """Whether it is certain if `needed` of the claim's data sets pass."""
+        wins = len(set(passed) & set(self.scope))
+        unseen = len(set(self.scope) - set(self.used))
+        return wins >= needed or wins + unseen < needed
+
+
+def judge_claims(results: Results) -> pd.DataFrame:
+    """The `claims` table, from the other tables."""
+    rows = []
+    for number, claim in enumerate(results.record.config.claims, start=1):
+        for source in SOURCES:
+            if source == "published" and results.record.config.published is None:
+                continue
+            finding = _judge(results, claim, source)
+            holds = None if finding.outcome == "not evaluated" else finding.outcome == "holds"
+            rows.append(
+                {"claim": claim.says, "source": source, "number": number, "holds": holds} | vars(finding)
+            )
+    return frame("claims", rows)
+
+
+def scope_of(results: Results, claim: Claim) -> list[str]:
+    """The data sets that a claim is about."""
+    return list(dict.fromkeys(claim.datasets or results.record.declared_datasets))
+
+
+def spearman_points(results: Results, claim: Claim, source: str) -> pd.DataFrame:
+    """The x and y of a spearman claim, for each data set that has its scores."""
+    rule, datasets = claim.spearman, _usable(results, claim, source)
+    if rule is None or not datasets:
+        return pd.DataFrame({"x": [], "y": []})
+    scores = {
+        method: [_score(results, dataset, method, source) for dataset in datasets]
+        for method in results.record.config.methods
+    }
+    facts = {fact: [results.record.datasets[name].facts[fact] for name in datasets] for fact in FACTS}
+    return pd.DataFrame(
+        {"x": evaluate(rule.x, scores, facts), "y": evaluate(rule.y, scores, facts)}, datasets
+    )
+
+
+def _methods_of(results: Results, claim: Claim) -> list[str]:
+    if claim.compare:
+        return [claim.compare.method, *claim.compare.than]
+    if claim.threshold:
+        return [claim.threshold.method]
+    names = names_in(claim.spearman.x) | names_in(claim.spearman.y) if claim.spearman else set()
+    return sorted(name for name in names if name not in FACTS or name in results.record.config.methods)
+
+
+def _score(results: Results, dataset: str, method: str, source: str) -> float:
+    cell = results.cells.get((dataset, method))
+    return getattr(cell, SOURCES[source]) if cell else math.nan
+
+
+def _usable(results: Results, claim: Claim, source: str) -> list[str]:
+    """The published table is judged only on data sets that were also measured, so that the two compare."""
+    methods = _methods_of(results, claim)
+    return [
+        name
+        for name, dataset in results.record.datasets.items()
+        if dataset.facts
+        and (claim.datasets is None or name in claim.datasets)
+        and not any(
+            math.isnan(_score(results, name, method, table))
+            for method in methods
+            for table in ("measured", source)
+        )
+    ]
+
+
+def _judge(results: Results, claim: Claim, source: str) -> _Finding:
+    if absent := [name for name in _methods_of(results, claim) if name not in results.record.config.methods]:
+        return _Finding("not evaluated", f"this run has no {', '.join(absent)}")
+    coverage = _Coverage(_usable(results, claim, source), scope_of(results, claim))
+    if not coverage.used:
+        lacking = source if _usable(results, claim, "measured") else "measured"
+        return _Finding("not evaluated", f"none of its data sets has the {lacking} scores that it needs")
+    if claim.compare:
+        return _compare(results, claim.compare, coverage, source)
+    if claim.threshold:
+        return _threshold(results, claim.threshold, coverage, source)
+    return _correlate(results, claim, coverage, source)
+
+
+def _count(results: Results, coverage: _Coverage, passed: list[str], most: bool = False) -> _Finding:
+    def needed(datasets: list[str]) -> int:
+        return len(datasets) // 2 + 1 if most else len(datasets)
+
+    holds = len(passed) >= needed(coverage.used)
+    own = len(set(passed) & set(coverage.scope))
+    settled = coverage.decides(passed, needed(coverage.scope)) and holds == (own >= needed(coverage.scope))
+    failed = [name for name in coverage.used if name not in passed]
+    detail = ""
+    if passed and failed:
+        words, names = ("not on", failed) if len(failed) <= len(passed) else ("only on", passed)
+        detail = f"{words} {', '.join(results.record.datasets[name].label for name in names)}"
+    return _Finding("holds" if holds else "fails", detail, len(coverage.used), len(passed), settled=settled)
+
+
+def _threshold(results: Results, rule: Threshold, coverage: _Coverage, source: str) -> _Finding:
+    floor = rule.at_least - ROUNDING
+    passed = [name for name in coverage.used if _score(results, name, rule.method, source) >= floor]
+    return _count(results, coverage, passed)
+
+
+def _compare(results: Results, rule: Compare, coverage: _Coverage, source: str) -> _Finding:
+    config = results.record.config
+
+    def margin(dataset: str, rival: str) -> float:
+        """Positive where the rule is met."""
+        theirs = _score(results, dataset, rival, source)
+        lead = _score(results, dataset, rule.method, source) - theirs
+        if rule.relation == "better":
+            return lead - ROUNDING
+        rows = results.record.datasets[dataset].scored_rows
+        return lead + ROUNDING + (rule.within or tolerance(theirs, rows, config.published, config.metric))
+
+    margins = np.array([[margin(name, rival) for rival in rule.than] for name in coverage.used]).min(axis=1)
+    if np.isnan(margins).any():
+        reason = f"{config.metric} has no tolerance of its own: give the claim `within`, in points"
+        return _Finding("undefined", reason, len(coverage.used), settled=True)
+    passed = [name for name, room in zip(coverage.used, margins, strict=True) if room > 0]
+    finding = _count(results, coverage, passed, most=rule.across == "most")
+    tests = _t_tests(results, rule, coverage.used) if source == "measured" else ""
+    return replace(finding, detail="; ".join(filter(None, [finding.detail, tests])))
+
+
+def _t_tests(results: Results, rule: Compare, datasets: list[str]) -> str:
+    tests: list[list[Any]] = [
+        [contrast(results, name, rule.method, rival) for rival in rule.than] for name in datasets
+    ]
+    largest = [max(p for _, p in row) for row in tests if None not in row]
+    if not largest:
+        return ""
+    better, worse = sum(p < ALPHA for p in largest), sum(1 - p < ALPHA for p in largest)
+    return f"by the corrected t-test, better on {better} and worse on {worse} of {len(largest)}"
+
+
+def _correlate(results: Results, claim: Claim, coverage: _Coverage, source: str) -> _Finding:
+    points = spearman_points(results, claim, source)
+    n, settled = len(points), coverage.whole
+    if n < 3:
+        outcome = "undefined" if settled else "not evaluated"
+        return _Finding(outcome, f"a correlation needs 3 data sets, and there are {n}", n, settled=settled)
+    if broken := list(points.index[~np.isfinite(points).all(axis="columns")]):
+        return _Finding("undefined", f"x or y has no finite value on {', '.join(broken)}", n, settled=settled)
+    rho, p = spearman(points["x"], points["y"])
+    if math.isnan(rho):
+        return _Finding("undefined", "x or y is the same on every data set", n, settled=settled)
+    detail = "" if 2 / math.factorial(min(n, 10)) < ALPHA else f"{n} data sets are too few for p < {ALPHA}"
+    return _Finding("holds" if rho > 0 and p < ALPHA else "fails", detail, n, rho, p, settled)

@@ -1,0 +1,75 @@
+"""How much each parameter of a grid matters."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from arpm_bench.analysis.results import Results
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A loss is the points by which the best score falls when the parameter is fixed and the rest tuned.
+
+    Losses are averaged over the data sets.
+    """
+
+    parameter: str
+    best_value: Any
+    least_loss: float
+    worst_value: Any
+    most_loss: float
+
+
+@dataclass(frozen=True)
+class Surface:
+    """One method's grid over the data sets."""
+
+    scores: np.ndarray
+    """(data sets, points); NaN where a point failed."""
+    values: dict[str, list[Any]]
+    """The values of each parameter that has several, in grid order."""
+    codes: dict[str, np.ndarray]
+    """(points,) indices into `values`."""
+
+    def best_where(self, fixed: dict[str, int]) -> float:
+        """The mean over data sets of the best score among the points with these value indices."""
+        chosen = np.logical_and.reduce([self.codes[name] == code for name, code in fixed.items()])
+        return float(np.fmax.reduce(self.scores[:, chosen], axis=1).mean())
+
+    @property
+    def best(self) -> float:
+        return float(np.fmax.reduce(self.scores, axis=1).mean())
+
+
+def surfaces(results: Results) -> dict[str, Surface]:
+    """The grid of each method that reports its best point."""
+    found = {}
+    for method, rows in results.grid.groupby("method", sort=False):
+        point_index, texts = pd.factorize(rows["point"])
+        dataset_index, datasets = pd.factorize(rows["dataset"])
+        scores = np.full((len(datasets), len(texts)), np.nan)
+        scores[dataset_index, point_index] = rows["mean"]
+        points = [json.loads(text or "{}") for text in texts]
+        values, codes = {}, {}
+        for name in points[0]:
+            index, distinct = pd.factorize(np.array([json.dumps(point[name]) for point in points]))
+            if len(distinct) > 1:
+                values[name], codes[name] = [json.loads(text) for text in distinct], index
+        if values:
+            found[method] = Surface(scores, values, codes)
+    return {method: found[method] for method in results.record.config.methods if method in found}
+
+
+def effects(surface: Surface) -> list[Effect]:
+    """The parameter whose worst value costs most comes first. A value that failed on some set is left out."""
+    found = []
+    for name, values in surface.values.items():
+        losses = surface.best - np.array([surface.best_where({name: code}) for code in range(len(values))])
+        if not np.isnan(losses).all():
+            least, most = np.nanargmin(losses), np.nanargmax(losses)
+            found.append(Effect(name, values[least], float(losses[least]), values[most], float(losses[most])))
+    return sorted(found, key=lambda effect: -effect.most_loss)

@@ -1,0 +1,56 @@
+"""What a report says, apart from how any format shows it. Every string is plain text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A table cell."""
+
+    text: str
+    bold: bool = False
+    tone: str = ""
+    """A verdict or a claim's outcome, for formats with colour."""
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[Entry | str]]
+    align: str
+    """l or r for each column."""
+
+    @property
+    def entries(self) -> list[list[Entry]]:
+        return [[cell if isinstance(cell, Entry) else Entry(cell) for cell in row] for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Items:
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+
+
+Block = str | Table | Items | Command
+
+
+@dataclass(frozen=True)
+class Section:
+    """Left out of a report when it has no blocks."""
+
+    title: str
+    blocks: Sequence[Block]
+
+
+def printable(text: str) -> str:
+    """One line, with control characters spelt out, so that no text can steer a terminal or break a format."""
+    text = re.sub(r"\s*[\t\n\r]\s*", " ", text)
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -1,0 +1,89 @@
+"""The outcome of `arpm-bench check`, for the terminal and for CI."""
+
+from collections import Counter
+from pathlib import Path
+from xml.etree import ElementTree
+
+from arpm_bench.analysis.gate import Check, Judgement
+from arpm_bench.errors import InputError
+from arpm_bench.report.document import Entry, Items, printable
+from arpm_bench.report.screen import Screen
+from arpm_bench.report.wording import counted, listed, sentence
+
+_COMPARED = {
+    "published": ("cell", " against the published table"),
+    "reference": ("cell", " against the reference"),
+    "claim": ("claim", ""),
+}
+
+
+def print_judgement(judgement: Judgement) -> None:
+    screen = Screen()
+    if judgement.changes is not None:
+        screen.gap()
+        if judgement.changes:
+            screen.line("What differs from the reference run:")
+            screen.block(Items(judgement.changes))
+        else:
+            screen.line("The libraries, hardware, code, data and parameters are those of the reference run.")
+    if skipped := judgement.having("skipped"):
+        screen.gap()
+        screen.line("Not evaluated:")
+        screen.block(Items([text for text, _ in _grouped(skipped)]))
+    if failures := judgement.having("failed"):
+        screen.gap()
+    for text, advice in _grouped(failures):
+        screen.line(Entry(text, tone="failed"), "FAIL ")
+        screen.line(advice, "     ")
+    screen.gap()
+    screen.line(Entry(_outcome(judgement), bold=True, tone="holds" if judgement.passed else "failed"))
+
+
+def write_junit(judgement: Judgement, path: Path) -> None:
+    """One test case for each comparison."""
+    totals = {
+        "name": printable(judgement.name),
+        "tests": str(len(judgement.checks)),
+        "failures": str(len(judgement.having("failed"))),
+        "errors": "0",
+    }
+    root = ElementTree.Element("testsuites", totals)
+    suite = ElementTree.SubElement(root, "testsuite", totals, skipped=str(len(judgement.having("skipped"))))
+    for check in judgement.checks:
+        names = {"classname": f"{totals['name']}.{check.kind}", "name": printable(check.subject)}
+        case, finding = ElementTree.SubElement(suite, "testcase", names), printable(check.finding)
+        if check.status == "failed":
+            failure = ElementTree.SubElement(case, "failure", message=finding)
+            failure.text = f"{names['name']}: {finding}\n{printable(check.advice)}"
+        elif check.status == "skipped":
+            ElementTree.SubElement(case, "skipped", message=finding)
+        else:
+            ElementTree.SubElement(case, "system-out").text = finding
+    if judgement.changes:
+        ElementTree.SubElement(suite, "system-out").text = "\n".join(map(printable, judgement.changes))
+    ElementTree.indent(root)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True) + b"\n")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Give --junit a file that can be written.") from None
+
+
+def _grouped(checks: list[Check]) -> list[tuple[str, str]]:
+    """Each finding with its advice. Cells that did not run for one cause share a line."""
+    groups: dict[tuple[str, str, str], list[str]] = {}
+    for check in checks:
+        own = "" if check.kind == "run" else check.subject
+        groups.setdefault((own, check.finding, check.advice), []).append(check.subject)
+    return [
+        (sentence(f"{listed(names)}: {finding}"), advice) for (_, finding, advice), names in groups.items()
+    ]
+
+
+def _outcome(judgement: Judgement) -> str:
+    kinds = Counter(str(check.kind) for check in judgement.checks if check.status != "skipped")
+    compared = [counted(kinds[kind], noun) + rest for kind, (noun, rest) in _COMPARED.items() if kinds[kind]]
+    failures, skipped = len(judgement.having("failed")), len(judgement.having("skipped"))
+    text = "Check passed." if judgement.passed else f"Check failed: {counted(failures, 'failure')}."
+    text += f" Compared {listed(compared)}." if compared else ""
+    return text + (f" {skipped} not evaluated." if skipped else "")

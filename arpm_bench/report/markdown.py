@@ -1,0 +1,93 @@
+"""table.md."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from arpm_bench.analysis.results import Results
+from arpm_bench.analysis.verdicts import DEVIATING
+from arpm_bench.report.claims import claims_section
+from arpm_bench.report.document import Block, Command, Entry, Items, Section, Table, printable
+from arpm_bench.report.grids import flattery
+from arpm_bench.report.provenance import notes
+from arpm_bench.report.scores import Score, ScoreTable, caption, score_table, title
+from arpm_bench.report.statistics import ranking_of, statistics_section
+from arpm_bench.report.verdicts import agreement_section, deviations_section, headline
+
+_SPECIAL = re.compile(r"[\\`*\[\]|$~#]|<(?! )|&(?! )|(?<![^\W_])_|_(?![^\W_])")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+>]))")
+
+
+def render_markdown(results: Results) -> str:
+    table = score_table(results)
+    legend = f"{caption(results)} Mean ± standard deviation over the folds; the best of a row is bold."
+    remarks = [line for line in [*notes(results), flattery(results)] if line]
+    sections = [
+        Section("Measured against published", _comparison(table)),
+        deviations_section(results),
+        claims_section(results),
+        Section("Notes", [Items(remarks)] if remarks else []),
+        agreement_section(results),
+        statistics_section(ranking_of(results)),
+    ]
+    opening: list[Block] = [
+        " ".join(headline(results)),
+        f"{legend} {table.marks_legend}",
+        measured_table(table),
+    ]
+    parts = [f"# {escape(title(results))}", *map(render_block, opening)]
+    for section in sections:
+        if section.blocks:
+            parts += [f"## {escape(section.title)}", *map(render_block, section.blocks)]
+    return "\n\n".join(parts) + "\n"
+
+
+def escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", printable(text).strip())
+
+
+def render_block(block: Block) -> str:
+    match block:
+        case Table():
+            lines = [
+                [escape(name) for name in block.header],
+                ["---:" if side == "r" else ":---" for side in block.align],
+                *([_entry(entry) for entry in row] for row in block.entries),
+            ]
+            return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        case Items():
+            return "\n".join(f"- {render_block(line)}" for line in block.lines)
+        case Command():
+            return f"    {printable(block.text)}"
+    return _BLOCK_START.sub(r"\1\\", escape(block), count=1)
+
+
+def measured_table(table: ScoreTable) -> Table:
+    rows: list[Sequence[Entry | str]] = [
+        [label, *(Entry(f"{score.with_sd} {score.mark}", bold=score.best) for score in row)]
+        for label, row in table.rows
+    ]
+    return Table(["Data set", *table.methods], rows, "l" + "r" * len(table.methods))
+
+
+def verdict_table(table: ScoreTable) -> Table:
+    def entry(score: Score) -> Entry:
+        figures = score.mean if math.isnan(score.cell.published) else f"{score.mean} ({score.published})"
+        verdict = score.cell.verdict if score.sign else ""
+        return Entry(f"{figures} {verdict}", bold=verdict in DEVIATING)
+
+    rows: list[Sequence[Entry | str]] = [[label, *map(entry, row)] for label, row in table.rows]
+    return Table(["Data set", *table.methods], rows, "l" * (1 + len(table.methods)))
+
+
+def _comparison(table: ScoreTable) -> list[Block]:
+    if not table.has_published:
+        return []
+    return [
+        "Each cell gives the measured score, the published one in brackets, and the verdict.",
+        verdict_table(table),
+    ]
+
+
+def _entry(entry: Entry) -> str:
+    return f"**{escape(entry.text)}**" if entry.bold else escape(entry.text)

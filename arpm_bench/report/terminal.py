@@ -1,0 +1,100 @@
+"""Results on standard output. The answer comes last, where the eye lands."""
+
+from arpm_bench.analysis.agreement import judged_cells
+from arpm_bench.analysis.effects import surfaces
+from arpm_bench.analysis.ranking import Ranking
+from arpm_bench.analysis.results import Results
+from arpm_bench.report.claims import claim_reports
+from arpm_bench.report.document import Entry, Items, Table
+from arpm_bench.report.grids import best_points, best_points_title, effects_blocks, flattery
+from arpm_bench.report.provenance import notes
+from arpm_bench.report.scores import VERDICT_MEANINGS, VERDICT_SIGNS, ScoreTable, caption, score_table, title
+from arpm_bench.report.screen import Screen
+from arpm_bench.report.statistics import best_first, findings, ranking_json, ranking_of, statistics_section
+from arpm_bench.report.verdicts import closeness, headline, shifted_columns, tolerance_rule
+
+
+def print_results(results: Results) -> None:
+    screen, table = Screen(), score_table(results)
+    screen.line(Entry(title(results), bold=True))
+    screen.line(caption(results))
+    screen.gap()
+    full = _scores(table, with_sd=True)
+    screen.block(full if screen.fits(full) else _scores(table, with_sd=False))
+    if table.signs_used:
+        signs = (f"{VERDICT_SIGNS[name]} {name} ({VERDICT_MEANINGS[name]})" for name in table.signs_used)
+        screen.gap()
+        screen.line(Entry(f"{', '.join(signs)}. {tolerance_rule(results)}", tone="aside"))
+    _print_claims(screen, results)
+    if remarks := _remarks(results):
+        screen.gap()
+        screen.block(Items(remarks))
+    screen.gap()
+    for line in headline(results):
+        screen.line(Entry(line, bold=True))
+
+
+def print_grid_details(results: Results) -> None:
+    """The best point on each data set, and how much each parameter matters."""
+    screen, grids = Screen(), surfaces(results)
+    for method, surface in grids.items():
+        screen.gap()
+        screen.line(Entry(best_points_title(method, surface), bold=True))
+        screen.block(best_points(results, method, surface))
+    for block in effects_blocks(grids):
+        screen.gap()
+        screen.block(block)
+
+
+def print_ranking(ranking: Ranking, as_json: bool = False) -> None:
+    if as_json:
+        print(ranking_json(ranking))
+        return
+    screen = Screen()
+    for index, block in enumerate(statistics_section(ranking).blocks):
+        if index:
+            screen.gap()
+        screen.block(block)
+
+
+def _scores(table: ScoreTable, with_sd: bool) -> Table:
+    """Published figures get a line of their own, under the measured ones."""
+    paper, rows = table.has_published, list[list[Entry | str]]()
+    sd_width = max(len(score.sd) for score in table.scores) if with_sd else 0
+
+    def text(mean: str, sd: str = "", sign: str = "") -> str:
+        spread = f" ± {sd:>{sd_width}}" if sd and sd_width else " " * (sd_width and sd_width + 3)
+        return mean + spread + (f" {sign:1}" if paper else "")
+
+    for label, row in table.rows:
+        rows.append([label, *(Entry(text(s.mean, s.sd, s.sign), s.best, s.cell.verdict) for s in row)])
+        if any(score.published != "-" for score in row):
+            rows.append([Entry(t, tone="aside") for t in ["  published", *(text(s.published) for s in row)]])
+    return Table(["", *table.methods], rows, "l" + "r" * len(table.methods))
+
+
+def _print_claims(screen: Screen, results: Results) -> None:
+    reports = claim_reports(results)
+    shown = [report for report in reports if report.sides["measured"].outcome != "not evaluated"]
+    if reports:
+        screen.gap()
+    for report in shown:
+        screen.line(report.claim.says, f"{report.number:>2}. ")
+        if report.paper:
+            screen.line(report.paper, f"    {'the paper':<10} ")
+        for source, side in report.sides.items():
+            screen.line(Entry(side.text, tone=side.tone), f"    {source:<10} ")
+    for report in reports:
+        if report not in shown:
+            text = f"{report.claim.says} ({report.sides['measured'].text})"
+            screen.line(Entry(text, tone="aside"), f"{report.number:>2}. ")
+
+
+def _remarks(results: Results) -> list[str]:
+    lines = []
+    if ranking := ranking_of(results):
+        ranks = ", ".join(f"{method} {rank:.2f}" for method, rank in best_first(ranking))
+        lines.append(" ".join([f"Mean ranks: {ranks}.", *findings(ranking)]))
+    if len(judged_cells(results)) > 1:
+        lines.append(f"{closeness(results)} {shifted_columns(results)}")
+    return [line for line in [*lines, flattery(results), *notes(results)] if line]

@@ -1,0 +1,85 @@
+"""Results from made-up scores, for the tests of all that follows the engine."""
+
+from pathlib import Path
+
+import numpy as np
+
+from arpm_bench.analysis.cells import Cell, FoldScore
+from arpm_bench.analysis.tables import tabulate
+from arpm_bench.config.grids import grid_points
+from arpm_bench.config.schema import Experiment
+from arpm_bench.config.study import Figure, Study
+from arpm_bench.data.dataset import Dataset
+
+AWKWARD_NAMES = ["<b>a|b</b> $x_1$ 50% [red]", "=1+1"]
+ENVIRONMENT = {"libraries": {"numpy": "2.0"}, "hardware": {"cores": 2}, "code": "abc"}
+
+
+def dataset(name, rows=400, columns=3):
+    X = np.random.default_rng(0).normal(size=(rows, columns))
+    return Dataset(name, X, np.arange(rows) % 2, ("a", "b"), tuple(f"x{i}" for i in range(columns)))
+
+
+def study(datasets, methods, published=None, declared=None, flags=(), changes=(), **config):
+    """`published` maps each data set to a figure, or None, for each method."""
+    table = {"path": "paper.csv", **config.pop("table", {})} if published else None
+    entries = config.pop("entries", {})
+    experiment = Experiment.model_validate(
+        {
+            "datasets": [{"name": name} for name in datasets],
+            "methods": {name: {"estimator": "sklearn.svm.SVC", **entries.get(name, {})} for name in methods},
+            "cv": {"folds": 4},
+            "published": table,
+            **config,
+        }
+    )
+    figures = {
+        (name, method): Figure(figure)
+        for name, row in (published or {}).items()
+        for method, figure in zip(methods, row, strict=True)
+        if figure is not None
+    }
+    return Study(
+        "trial", "trial.yaml", Path(), experiment, tuple(declared or datasets), figures, flags, changes
+    )
+
+
+def cell(name, method, score, grid=None, splits="s"):
+    """`score` is a mean, a list of fold scores, "failed" or "unavailable"."""
+    if isinstance(score, str):
+        return Cell(name, method, status=score, reason=f"it is {score}")
+    turn = sum(method.encode()) % 4
+    scores = score if isinstance(score, list) else np.roll([-3, -1, 1, 3], turn) + float(score)
+    points = grid_points(grid) if grid else [{}]
+    mean = float(np.mean(scores))
+    # The last point wins, and each step back along the parameter of index i costs i + 1 points.
+    steps = [[len(grid[key]) - 1 - grid[key].index(point[key]) for key in point] for point in points]
+    means = [mean - sum((i + 1) * step for i, step in enumerate(row)) for row in steps]
+    return Cell(
+        name,
+        method,
+        folds=tuple(FoldScore(0, fold, float(value), points[-1]) for fold, value in enumerate(scores)),
+        point=points[-1],
+        grid=tuple(zip(points, means, strict=True)) if grid else (),
+        corrected=mean - 1.5 if grid else np.nan,
+        seconds=0.5 + turn,
+        splits=splits,
+        test_share=1 / 3,
+    )
+
+
+def results(scores, methods=("A", "B"), published=None, splits="s", environment=ENVIRONMENT, **config):
+    """`scores` maps each data set to a score for each method. Every set has 400 rows, so T is 2 at 80%."""
+    made = study(scores, methods, published, **config)
+    entries = made.experiment.methods
+    cells = [
+        cell(name, method, score, entries[method].select == "best" and entries[method].grid, splits)
+        for name, row in scores.items()
+        for method, score in zip(methods, row, strict=True)
+    ]
+    loaded = {
+        name: dataset(name, columns=2 + index)
+        for index, (name, row) in enumerate(scores.items())
+        if "unavailable" not in row
+    }
+    return tabulate(made, loaded, cells, environment)
