@@ -1,6 +1,7 @@
 """How much each parameter of a grid matters."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,10 +36,11 @@ class Surface:
     codes: dict[str, np.ndarray]
     """(points,) indices into `values`."""
 
-    def best_where(self, fixed: dict[str, int]) -> float:
-        """The mean over data sets of the best score among the points with these value indices."""
-        chosen = np.logical_and.reduce([self.codes[name] == code for name, code in fixed.items()])
-        return float(np.fmax.reduce(self.scores[:, chosen], axis=1).mean())
+    def profile(self, names: Sequence[str]) -> np.ndarray:
+        """An axis for each named parameter: the best score over the others, averaged over data sets."""
+        best = np.full([*(len(self.values[name]) for name in names), len(self.scores)], np.nan)
+        np.fmax.at(best, tuple(self.codes[name] for name in names), self.scores.T)
+        return best.mean(axis=-1)
 
     @property
     def best(self) -> float:
@@ -68,7 +70,7 @@ def effects(surface: Surface) -> list[Effect]:
     """The parameter whose worst value costs most comes first. A value that failed on some set is left out."""
     found = []
     for name, values in surface.values.items():
-        losses = surface.best - np.array([surface.best_where({name: code}) for code in range(len(values))])
+        losses = surface.best - surface.profile([name])
         if not np.isnan(losses).all():
             least, most = np.nanargmin(losses), np.nanargmax(losses)
             found.append(Effect(name, values[least], float(losses[least]), values[most], float(losses[most])))

@@ -9,13 +9,16 @@ from pathlib import Path
 from arpm_bench.analysis.results import Results
 from arpm_bench.errors import InputError
 from arpm_bench.report import records
+from arpm_bench.report.figures.gallery import Gallery
+from arpm_bench.report.latex import render_latex
 from arpm_bench.report.markdown import render_markdown
+from arpm_bench.report.page import render_page
 from arpm_bench.report.records import DATA_FILES, MANIFEST
 from arpm_bench.report.swap import STAGING, swap_files
 from arpm_bench.report.wording import listed
 
 _RENDERED = re.compile(
-    r"table\.(md|tex)|report\.html|figures/(published|ranks|bias|time|grids|claim-\d+)\.pdf"
+    r"table\.(md|tex)|report\.html|figures/(published|differences|ranks|bias|time|(claim|grid)-\d+)\.pdf"
 )
 _FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
 _LEAST_FREE_BYTES = 2_000_000
@@ -63,7 +66,14 @@ def render_again(folder: Path) -> Results:
 
 
 def _render(results: Results, earlier: Path | None) -> dict[str, bytes]:
-    return {"table.md": render_markdown(results).encode()}
+    gallery = Gallery(earlier)
+    texts = {
+        "table.md": render_markdown(results),
+        "table.tex": render_latex(results),
+        "report.html": render_page(results, gallery),
+    }
+    files = {name: text.encode() for name, text in texts.items()}
+    return files | {picture.path: picture.pdf for picture in gallery.pictures}
 
 
 def _write(folder: Path, files: Mapping[str, bytes], replaced: Callable[[], list[str]]) -> None:

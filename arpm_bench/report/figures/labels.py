@@ -1,0 +1,83 @@
+"""Text in figures: its size, and places for point labels where they cover nothing."""
+
+import textwrap
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from numpy.typing import NDArray
+
+from arpm_bench.report.document import printable
+from arpm_bench.report.figures.charts import Dot
+
+_SIZE = 7.0
+_DOT_RADIUS = 3.5
+_DISTANCES = np.repeat([5.0, 12, 20, 30, 42, 56, 72, 90, 115, 145], 24)
+_ANGLES = np.tile(np.linspace(0, 2 * np.pi, 24, endpoint=False), 10)
+_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_ALONG = np.linspace(0.1, 0.95, 16)[:, None, None]
+
+_Array = NDArray[np.float64]
+
+
+def fitted(text: str, width: int = 36) -> str:
+    """Wrapped to lines of that many characters."""
+    text = printable(text)
+    return text if len(text) <= width else textwrap.fill(text, width, max_lines=4, placeholder="...")
+
+
+def extent(text: str, size: float) -> tuple[float, float]:
+    """Width and height, in points."""
+    font, lines = FontProperties(size=size), text.split("\n")
+    widths = [text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in lines]
+    return max(widths), 1.2 * size * len(lines)
+
+
+def label_dots(axes: Axes, dots: Sequence[Dot]) -> None:
+    """Greedy, the most crowded dot first. A label that fits nowhere is left out. The limits must be final."""
+    to_points = 72 / axes.figure.dpi
+    centres = axes.transData.transform([(dot.x, dot.y) for dot in dots]) * to_points
+    frame = np.array(axes.bbox.extents) * to_points
+    # A box is its centre and half its size.
+    boxes = np.hstack([centres, np.full_like(centres, _DOT_RADIUS)])
+    if legend := axes.get_legend():
+        left, bottom, width, height = np.array(legend.get_window_extent().bounds) * to_points
+        boxes = np.vstack([boxes, [left + width / 2, bottom + height / 2, width / 2, height / 2]])
+    crowding = (np.linalg.norm(centres[:, None] - centres, axis=2) < 30).sum(axis=1)
+    to_data, leaders, trails = axes.transData.inverted(), [], np.empty((0, 4))
+    for index in np.argsort(-crowding, kind="stable"):
+        if not dots[index].label:
+            continue
+        text = fitted(dots[index].label)
+        half = np.array(extent(text, _SIZE)) / 2 + [1.5, 0.3]
+        ends = centres[index] + _DISTANCES[:, None] * _DIRECTIONS
+        middles = ends + half * np.clip(3 * _DIRECTIONS, -1, 1)
+        inside = (middles - half >= frame[:2]).all(axis=1) & (middles + half <= frame[2:]).all(axis=1)
+        free = inside & ~_overlaps(middles, half, boxes)
+        if not free.any():
+            continue
+        paths = centres[index] + _ALONG * (ends - centres[index])
+        crosses = _overlaps(paths, np.zeros(2), boxes[len(dots) :]).any(axis=0)
+        cost = (
+            _DISTANCES
+            + 2 * np.abs(_DIRECTIONS[:, 1])
+            + 200 * (crosses + 1.0 * _overlaps(middles, half, trails))
+        )
+        best = np.where(free, cost, np.inf).argmin()
+        boxes = np.vstack([boxes, [*middles[best], *half]])
+        x, y = to_data.transform(middles[best] / to_points)
+        axes.text(x, y, text, fontsize=_SIZE, ha="center", va="center")
+        if _DISTANCES[best] > _DISTANCES[0] or crowding[index] > 1:
+            leaders.append(to_data.transform(np.array([centres[index], ends[best]]) / to_points))
+            trails = np.vstack([trails, np.hstack([paths[:, best], np.ones((len(paths), 2))])])
+    axes.add_collection(LineCollection(leaders, colors="0.5", linewidths=0.4, zorder=1), autolim=False)
+
+
+def _overlaps(centres: _Array, half: _Array, boxes: _Array) -> NDArray[np.bool_]:
+    """For each of (..., 2) centres, whether a box there meets any of the (n, 4) boxes."""
+    return np.asarray(
+        (np.abs(centres[..., None, :] - boxes[:, :2]) < half + boxes[:, 2:]).all(axis=-1).any(axis=-1)
+    )
