@@ -1,0 +1,152 @@
+"""The SSV (separability of a split value) decision tree of Grąbczewski and Duch."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils._param_validation import Interval
+
+from arpm_bench.models.arrays import Floats, Indices, new_rows, training_set
+from arpm_bench.models.jit import kernel
+
+
+@kernel
+def _best_split(columns: Floats, y: Indices, order: Indices, start: int, stop: int, total: Indices) -> tuple[int, int]:
+    """The feature, and the place in its order, that maximise 2 sum_c Lc (R - Rc) - sum_c min(Lc, Rc)."""
+    best, best_feature, best_place = -(2**62), -1, -1
+    left = np.zeros_like(total)
+    for j in range(len(columns)):
+        left[:] = 0
+        for place in range(start + 1, stop):
+            left[y[order[j, place - 1]]] += 1
+            if columns[j, order[j, place - 1]] == columns[j, order[j, place]]:
+                continue
+            value = 0
+            for c in range(len(total)):
+                right = total[c] - left[c]
+                value += 2 * left[c] * (stop - place - right) - min(left[c], right)
+            if value > best:
+                best, best_feature, best_place = value, j, place
+    return best_feature, best_place
+
+
+@kernel
+def _grow(columns: Floats, y: Indices, order: Indices, n_classes: int) -> tuple[Indices, Floats, Indices, Indices]:
+    """Split until the leaves are pure. Each node owns a span of every feature's sorted rows in order (d, n)."""
+    n = len(y)
+    feature, child, threshold = np.full(2 * n, -1), np.full(2 * n, -1), np.zeros(2 * n)
+    counts, span = np.zeros((2 * n, n_classes), np.int64), np.zeros((2 * n, 2), np.int64)
+    spare = np.empty(n, np.int64)
+    span[0, 1], node, size = n, 0, 1
+    while node < size:
+        start, stop = span[node, 0], span[node, 1]
+        for place in range(start, stop):
+            counts[node, y[order[0, place]]] += 1
+        j, cut = -1, -1
+        if counts[node, y[order[0, start]]] < stop - start:
+            j, cut = _best_split(columns, y, order, start, stop, counts[node])
+        if j >= 0:
+            below, above = columns[j, order[j, cut - 1]], columns[j, order[j, cut]]
+            middle = below / 2 + above / 2
+            feature[node], threshold[node], child[node] = j, middle if middle < above else below, size
+            span[size, 0], span[size, 1], span[size + 1, 0], span[size + 1, 1] = start, cut, cut, stop
+            size += 2
+            for other in range(len(columns)):
+                kept, moved = start, 0
+                for place in range(start, stop):
+                    row = order[other, place]
+                    if columns[j, row] <= below:
+                        order[other, kept], kept = row, kept + 1
+                    else:
+                        spare[moved], moved = row, moved + 1
+                for k in range(moved):
+                    order[other, cut + k] = spare[k]
+        node += 1
+    return feature[:size], threshold[:size], child[:size], counts[:size]
+
+
+@kernel
+def _prune(child: Indices, errors: Indices, leaf_cost: float) -> Indices:
+    """child for the smallest subtree that minimises training errors + leaf_cost * leaves."""
+    pruned, cost = child.copy(), np.empty(len(child))
+    for node in range(len(child) - 1, -1, -1):
+        cost[node] = errors[node] + leaf_cost
+        if child[node] >= 0 and cost[child[node]] + cost[child[node] + 1] < cost[node]:
+            cost[node] = cost[child[node]] + cost[child[node] + 1]
+        else:
+            pruned[node] = -1
+    return pruned
+
+
+@kernel
+def _descend(feature: Indices, threshold: Floats, child: Indices, X: Floats) -> Indices:
+    leaves = np.zeros(len(X), np.int64)
+    for i in range(len(X)):
+        node = 0
+        while child[node] >= 0:
+            node = child[node] + (X[i, feature[node]] > threshold[node])
+        leaves[i] = node
+    return leaves
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Arrays by node, root first. The left child is `child` (-1 at a leaf) and the right one follows it."""
+
+    feature: Indices
+    threshold: Floats
+    child: Indices
+    counts: Indices
+    """(nodes, K) training rows."""
+
+    @classmethod
+    def grow(cls, X: Floats, y: Indices) -> "Tree":
+        columns = np.ascontiguousarray(X.T)
+        return cls(*_grow(columns, y, columns.argsort(axis=1), int(y.max()) + 1))
+
+    def pruned(self, leaf_cost: float) -> "Tree":
+        errors = self.counts.sum(axis=1) - self.counts.max(axis=1)
+        return Tree(self.feature, self.threshold, _prune(self.child, errors, float(leaf_cost)), self.counts)
+
+    def leaf_counts(self, X: Floats) -> Indices:
+        """(n, K): the training rows in each row's leaf."""
+        return self.counts[_descend(self.feature, self.threshold, self.child, X)]
+
+
+class SSVTreeClassifier(ClassifierMixin, BaseEstimator):
+    """A binary tree whose splits separate the most pairs of rows from different classes.
+
+    With Lc and Rc the rows of class c on each side and R the size of the right side, a split maximises
+    2 sum_c Lc (R - Rc) - sum_c min(Lc, Rc). The tree is grown fully, then pruned.
+
+    Parameters
+    ----------
+    leaf_cost : float, default=1.0
+        Training errors that one more leaf must save. The number of rows, or more, leaves a single leaf.
+
+    Attributes
+    ----------
+    tree_ : Tree
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {"leaf_cost": [Interval(Real, 0, np.inf, closed="both")]}
+
+    def __init__(self, leaf_cost: float = 1.0) -> None:
+        self.leaf_cost = leaf_cost
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._validate_params()
+        self.tree_ = Tree.grow(*training_set(self, X, y)).pruned(self.leaf_cost)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        rows = new_rows(self, X)
+        counts = self.tree_.leaf_counts(rows)
+        return counts / counts.sum(axis=1, keepdims=True)
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        chosen = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[chosen]

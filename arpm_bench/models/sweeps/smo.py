@@ -1,0 +1,116 @@
+"""Sequential minimal optimisation in single precision, on a whole kernel matrix.
+
+    maximise  y.b - b'K b / 2   subject to  sum b = 0  and  0 <= y_i b_i <= C
+
+With g = y - K b, a step moves weight from the row j that gains most to the row i with the largest g that
+can still rise (Fan, Chen and Lin 2005, as in libsvm), until g_i - g_j < EPSILON for every such pair.
+
+A search for the largest float does not vectorise, but one for the largest integer does. So a row's key is
+its float's leading bits, with the row number in the others.
+"""
+
+import numpy as np
+
+from arpm_bench.models.arrays import Floats, Singles
+from arpm_bench.models.jit import vector_kernel
+
+MAX_ROWS = 1 << 13
+EPSILON = 1e-3
+_ROW_BITS = MAX_ROWS - 1
+_BLOCKED = np.float32(1e30)
+
+
+@vector_kernel
+def _key(value: np.float32, row: int) -> np.int32:
+    bits = np.float32(value).view(np.int32)
+    ordered = bits ^ ((bits >> 31) & 0x7FFFFFFF)
+    return np.int32((ordered & ~_ROW_BITS) | row)
+
+
+@vector_kernel
+def _optimise(K: Singles, diagonal: Singles, y: Floats, C: float, b: Floats, g: Singles, max_steps: int) -> bool:
+    n = len(y)
+    cannot_rise, cannot_fall = np.empty(n, np.float32), np.empty(n, np.float32)
+    for t in range(n):
+        cannot_rise[t] = _BLOCKED * (b[t] >= max(0.0, y[t] * C))
+        cannot_fall[t] = _BLOCKED * (b[t] <= min(0.0, y[t] * C))
+    i = j = np.uint64(0)
+    moved, level, zero, epsilon = np.float32(0), np.float32(0), np.float32(0), np.float32(EPSILON)
+    for step in range(max_steps):
+        # Keys are taken relative to the last pair's g, where their few bits tell the candidates apart.
+        top = np.int32(-(2**31))
+        for t in range(n):
+            g[t] -= moved * (K[i, t] - K[j, t])
+            top = max(top, _key(g[t] - level - cannot_rise[t], t))
+        i = np.uint64(top & _ROW_BITS)
+        level, own = g[i], diagonal[i]
+        top = np.int32(0)
+        for t in range(n):
+            gap = level - g[t] - cannot_fall[t]
+            gap = gap if gap > epsilon else zero
+            curvature = max(own + diagonal[t] - (K[i, t] + K[i, t]), np.float32(1e-12))
+            top = max(top, np.int32((np.float32(gap * gap / curvature).view(np.int32) & ~_ROW_BITS) | t))
+        if top <= _ROW_BITS or cannot_rise[i] > 0:
+            if moved == 0 and step > 0:  # Confirmed, now with keys relative to the top itself.
+                return True
+            moved = zero
+            continue
+        j = np.uint64(top & _ROW_BITS)
+        ceiling, floor = max(0.0, y[i] * C), min(0.0, y[j] * C)
+        free = (level - g[j]) / max(np.float64(own) + diagonal[j] - 2.0 * K[i, j], 1e-12)
+        amount = min(free, ceiling - b[i], b[j] - floor)
+        b[i] = ceiling if amount == ceiling - b[i] else b[i] + amount
+        b[j] = floor if amount == b[j] - floor else b[j] - amount
+        cannot_rise[i], cannot_fall[i] = _BLOCKED * (b[i] >= ceiling), 0.0
+        cannot_fall[j], cannot_rise[j] = _BLOCKED * (b[j] <= floor), 0.0
+        moved = np.float32(amount)
+        level -= moved * (own - K[i, j])
+    return False
+
+
+@vector_kernel
+def _bias(y: Floats, C: float, b: Floats, g: Singles) -> float:
+    """The mean g of the free rows or, with none, the middle of the range that the others allow."""
+    total, free, low, high = 0.0, 0, -1e300, 1e300
+    for t in range(len(y)):
+        rises, falls = b[t] < max(0.0, y[t] * C), b[t] > min(0.0, y[t] * C)
+        if rises and falls:
+            total, free = total + g[t], free + 1
+        elif rises:
+            low = max(low, g[t])
+        else:
+            high = min(high, g[t])
+    return total / free if free else (low + high) / 2
+
+
+@vector_kernel
+def solve_path(K: Singles, y: Floats, costs: Floats, max_steps: int) -> tuple[Floats, Floats, bool]:
+    """b (costs, n) and the bias at each of the ascending costs, and whether all converged."""
+    n = len(y)
+    path, biases = np.empty((len(costs), n)), np.empty(len(costs))
+    b, exact = np.zeros(n), np.empty(n)
+    g, diagonal = np.empty(n, np.float32), np.empty(n, np.float32)
+    for t in range(n):
+        g[t], diagonal[t] = y[t], K[t, t]
+    for k in range(len(costs)):
+        last, C = costs[max(k - 1, 0)], costs[k]
+        bounded, free = 0, 0
+        for t in range(n):
+            bounded += abs(b[t]) == last
+            free += 0 < abs(b[t]) < last
+        if 4 * bounded > free:  # Rows at the bound mostly stay there, so start from a scaled solution.
+            for t in range(n):
+                b[t], exact[t] = y[t] * C if abs(b[t]) == last else b[t] * (C / last), y[t]
+            for s in range(n):
+                weight = b[s]
+                if weight != 0.0:
+                    for t in range(n):
+                        exact[t] -= weight * K[s, t]
+            for t in range(n):
+                g[t] = exact[t]
+        if not _optimise(K, diagonal, y, C, b, g, max_steps):
+            return path, biases, False
+        biases[k] = _bias(y, C, b, g)
+        for t in range(n):
+            path[k, t] = b[t]
+    return path, biases, True
