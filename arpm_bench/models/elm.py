@@ -87,7 +87,8 @@ def solve_path(
         mixing[:-1, :-1], mixing[-1, -1] = hidden[:-1], 1.0
     else:
         mixing = np.eye(p, p - 1)
-    triangle = np.linalg.qr(np.vstack([inputs.T, np.ones(len(y)), targets]).T, mode="r")[:p]
+    stacked: Floats = np.vstack([inputs.T, np.ones(len(y)), targets]).T
+    triangle = np.asarray(np.linalg.qr(stacked, mode="r"))[:p]
     left, singular, right = np.linalg.svd(triangle[:, :p] @ mixing, full_matrices=False)
     projected, back = left.T @ triangle[:, p:], mixing @ right.T
     solutions = [(back * (singular / (singular**2 + 1 / C))) @ projected for C in c_values]

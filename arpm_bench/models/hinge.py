@@ -30,7 +30,9 @@ def _project(columns: Floats, w: Floats, out: Floats) -> None:
     for j in range(0, p - 3, 4):
         a, b, c, d = w[j], w[j + 1], w[j + 2], w[j + 3]
         for i in range(n):
-            out[i] += a * columns[j, i] + b * columns[j + 1, i] + c * columns[j + 2, i] + d * columns[j + 3, i]
+            out[i] += (
+                a * columns[j, i] + b * columns[j + 1, i] + c * columns[j + 2, i] + d * columns[j + 3, i]
+            )
     for j in range(p - p % 4, p):
         a = w[j]
         for i in range(n):
@@ -179,8 +181,8 @@ def _admit(columns: Floats, y: Floats, w: Floats, outside: Floats, new: Indices,
     for j in range(len(w)):
         tail = Z[j, n - len(r) :]
         for k in range(count):
-            i = np.uint64(new[k])
-            tail[k] = y[i] * columns[j, i]
+            row = np.uint64(new[k])
+            tail[k] = y[row] * columns[j, row]
     return count
 
 
@@ -188,7 +190,7 @@ def _admit(columns: Floats, y: Floats, w: Floats, outside: Floats, new: Indices,
 def _update_multipliers(
     r: Floats, c: Floats, u0: Floats, width: float, u: Floats, change: Floats
 ) -> tuple[float, float, float]:
-    """Set u, and change = c * (its change). Return the loss, sum c u, and the smoothing's share of the gap."""
+    """Set u, and change = c * (its change). Return the loss, sum c u, and the gap due to smoothing."""
     loss, reward, slack, inverse = 0.0, 0.0, 0.0, 1.0 / width
     for i in range(len(r)):
         new = min(max(u0[i] + r[i] * inverse, 0.0), 1.0)
@@ -205,7 +207,7 @@ def _update_multipliers(
 @vector_kernel
 def _update_band(u: Floats, c: Floats, band: Floats, change: Floats) -> bool:
     """Set band = c where 0 < u < 1, and its change. Say whether the band is the smaller of the two."""
-    excess = 0
+    excess = np.int64(0)
     for i in range(len(u)):
         weight = c[i] if u[i] * (1.0 - u[i]) > 0.0 else 0.0
         change[i] = weight - band[i]

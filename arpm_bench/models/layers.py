@@ -87,7 +87,9 @@ class Signal:
         output = np.column_stack([-decision, decision]) if decision.ndim == 1 else decision
         self.outputs.append(np.ones_like(output) if self.recipe.middle == "ones" else output)
         used = slice(None) if self.recipe.recurrent else slice(-1, None)
-        X = np.hstack(self.outputs[used]) @ (-self.recipe.alpha * np.vstack(layer.draw.W[used]))
+        X = np.hstack(self.outputs[used]) @ (
+            -self.recipe.alpha * layer.draw.W[used].reshape(-1, self.X.shape[1])
+        )
         X -= self.origin
         # In place, and clipped so that neither an overflow nor a slow subnormal number can arise.
         np.exp(np.clip(X, -40.0, 200.0, out=X), out=X)
@@ -138,7 +140,9 @@ def _c_values(recipe: Recipe) -> Sequence[Any]:
     return ELM_C_VALUES if isinstance(recipe.estimator, elm.ELMClassifier) else SVM_C_VALUES
 
 
-def _fit_classifiers(estimator: Any, seed: int, X: Floats, y: Indices, wanted: Sequence[Any]) -> dict[Any, Any]:
+def _fit_classifiers(
+    estimator: Any, seed: int, X: Floats, y: Indices, wanted: Sequence[Any]
+) -> dict[Any, Any]:
     if type(estimator) is linear_svm.LinearSVM:
         # The estimator's own C goes first, so that its solution is the same with and without fit_c.
         order = sorted(wanted, key=lambda C: C != estimator.C)
@@ -147,4 +151,6 @@ def _fit_classifiers(estimator: Any, seed: int, X: Floats, y: Indices, wanted: S
         hidden = elm.draw_hidden(estimator, X.shape[1], seed)
         return dict(zip(wanted, elm.solve_path(estimator, hidden, X, y, wanted), strict=True))
     seeds = {name: seed for name in estimator.get_params() if name.rpartition("__")[2] == "random_state"}
-    return {C: clone(estimator).set_params(**seeds, **({} if C is None else {"C": C})).fit(X, y) for C in wanted}
+    return {
+        C: clone(estimator).set_params(**seeds, **({} if C is None else {"C": C})).fit(X, y) for C in wanted
+    }

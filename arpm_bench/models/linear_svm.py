@@ -33,7 +33,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
     ----------
     C : float, default=1.0
         Cost of the loss.
-    class_weight : "balanced" or None, default=None
+    class_weight : "balanced", dict or None, default=None
         As in `LinearSVC`: with over two classes, a class's weight applies to its own hyperplane only.
     tol : float, default=1e-3
         Relative duality gap at which to stop: the objective is then this close to its optimum.
@@ -48,13 +48,13 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "C": [Interval(Real, 0, None, closed="neither")],
-        "class_weight": [StrOptions({"balanced"}), None],
+        "class_weight": [StrOptions({"balanced"}), dict, None],
         "tol": [Interval(Real, 0, None, closed="neither")],
         "max_steps": [Interval(Integral, 1, None, closed="left")],
     }
 
     def __init__(
-        self, C: float = 1.0, *, class_weight: str | None = None, tol: float = 1e-3, max_steps: int = 500
+        self, C: float = 1.0, *, class_weight: Any = None, tol: float = 1e-3, max_steps: int = 500
     ) -> None:
         self.C = C
         self.class_weight = class_weight
@@ -63,7 +63,8 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._validate_params()
-        (planes,) = solve_path(self, *training_set(self, X, y), [self.C])
+        rows, codes = training_set(self, X, y)
+        (planes,) = solve_path(self, rows, codes, [self.C], self.classes_)
         self.coef_, self.intercept_ = planes.coef, planes.intercept
         return self
 
@@ -76,11 +77,17 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         return self.classes_[chosen]
 
 
-def solve_path(svm: LinearSVM, X: Floats, y: Indices, c_values: Sequence[float]) -> list[Hyperplanes]:
-    """The solution at each C. The first is a lone fit's; each later one starts from the nearest before it."""
-    if min(X.shape) > NEWTON_MAX_COLUMNS:
-        return [_liblinear(svm, X, y, C) for C in c_values]
+def solve_path(
+    svm: LinearSVM, X: Floats, y: Indices, c_values: Sequence[float], classes: NDArray[Any] | None = None
+) -> list[Hyperplanes]:
+    """The solution at each C. The first is a lone fit's; each later one starts from the nearest before it.
+
+    classes holds the labels behind the indices y, for class weights that name them.
+    """
     n, n_classes = len(y), int(y.max()) + 1
+    classes = np.arange(n_classes) if classes is None else classes
+    if min(X.shape) > NEWTON_MAX_COLUMNS:
+        return [_liblinear(svm, X, classes[y], C) for C in c_values]
     rows = np.empty((n, X.shape[1] + 1))
     rows[:, :-1], rows[:, -1] = X, 1.0
     basis = None
@@ -92,7 +99,9 @@ def solve_path(svm: LinearSVM, X: Floats, y: Indices, c_values: Sequence[float])
     targets = signs(y, n_classes)
     weights = np.ones_like(targets)
     if svm.class_weight:
-        by_row = compute_class_weight(svm.class_weight, classes=np.arange(n_classes), y=y)[y]
+        by_row = compute_class_weight(svm.class_weight, classes=classes, y=classes[y])[y]
+        if not by_row.min() > 0:
+            raise ValueError(f"class_weight must be positive, not {svm.class_weight}.")
         weights = by_row[None] if n_classes == 2 else np.where(targets > 0, by_row, 1.0)
 
     W = np.zeros((len(c_values), len(targets), rows.shape[1]))
@@ -141,7 +150,7 @@ def _solve_rotated(svm: LinearSVM, rows: Floats, y: Floats, cost: Floats) -> Flo
     return w @ axes if np.isfinite(w).all() else np.zeros(rows.shape[1])
 
 
-def _liblinear(svm: LinearSVM, X: Floats, y: Indices, C: float) -> Hyperplanes:
+def _liblinear(svm: LinearSVM, X: Floats, y: NDArray[Any], C: float) -> Hyperplanes:
     model = LinearSVC(C=C, loss="hinge", class_weight=svm.class_weight, max_iter=10_000, random_state=0)
     model.fit(X, y)
     return Hyperplanes(model.coef_, model.intercept_)

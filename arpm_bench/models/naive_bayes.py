@@ -47,7 +47,9 @@ class KernelNB(ClassifierMixin, BaseEstimator):
         The training rows of each class.
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {"bandwidth": [Interval(Real, 0, None, closed="neither")]}
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "bandwidth": [Interval(Real, 0, None, closed="neither")]
+    }
 
     def __init__(self, bandwidth: float = 1.0) -> None:
         self.bandwidth = bandwidth
@@ -69,7 +71,8 @@ class KernelNB(ClassifierMixin, BaseEstimator):
         rows = new_rows(self, X)
         return np.column_stack(
             [
-                np.log(samples.shape[1]) + log_density(samples, rows, self.bandwidth / np.sqrt(samples.shape[1]))
+                np.log(samples.shape[1])
+                + log_density(samples, rows, self.bandwidth / np.sqrt(samples.shape[1]))
                 for samples in self.samples_
             ]
         )

@@ -125,5 +125,12 @@ def recipe_of(model: R2Classifier) -> Recipe:
     if model.c_values is not None and not min(model.c_values, default=0) > 0:
         raise ValueError(f"c_values must be one or more positive numbers, not {model.c_values}.")
     return Recipe(
-        layer, model.alpha, model.recurrent, model.scale, model.fit_c, model.c_values, model.middle, model.copies
+        layer,
+        model.alpha,
+        model.recurrent,
+        model.scale,
+        model.fit_c,
+        model.c_values,
+        model.middle,
+        model.copies,
     )

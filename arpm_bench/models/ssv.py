@@ -14,7 +14,9 @@ from arpm_bench.models.jit import kernel
 
 
 @kernel
-def _best_split(columns: Floats, y: Indices, order: Indices, start: int, stop: int, total: Indices) -> tuple[int, int]:
+def _best_split(
+    columns: Floats, y: Indices, order: Indices, start: int, stop: int, total: Indices
+) -> tuple[int, int]:
     """The feature, and the place in its order, that maximise 2 sum_c Lc (R - Rc) - sum_c min(Lc, Rc)."""
     best, best_feature, best_place = -(2**62), -1, -1
     left = np.zeros_like(total)
@@ -34,8 +36,10 @@ def _best_split(columns: Floats, y: Indices, order: Indices, start: int, stop: i
 
 
 @kernel
-def _grow(columns: Floats, y: Indices, order: Indices, n_classes: int) -> tuple[Indices, Floats, Indices, Indices]:
-    """Split until the leaves are pure. Each node owns a span of every feature's sorted rows in order (d, n)."""
+def _grow(
+    columns: Floats, y: Indices, order: Indices, n_classes: int
+) -> tuple[Indices, Floats, Indices, Indices]:
+    """Split until the leaves are pure. A node owns a span of each feature's sorted rows in order (d, n)."""
     n = len(y)
     feature, child, threshold = np.full(2 * n, -1), np.full(2 * n, -1), np.zeros(2 * n)
     counts, span = np.zeros((2 * n, n_classes), np.int64), np.zeros((2 * n, 2), np.int64)
@@ -132,7 +136,9 @@ class SSVTreeClassifier(ClassifierMixin, BaseEstimator):
     tree_ : Tree
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {"leaf_cost": [Interval(Real, 0, np.inf, closed="both")]}
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "leaf_cost": [Interval(Real, 0, np.inf, closed="both")]
+    }
 
     def __init__(self, leaf_cost: float = 1.0) -> None:
         self.leaf_cost = leaf_cost

@@ -209,18 +209,24 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         unit = rows.typical_distance(self.kernel) if self.sigma_unit == "data" else 1.0
 
         def add_projections(eta: int) -> None:
-            search.along_draws([DIRECTIONS[name] for name in self.directions], eta, self.patience, self.max_directions)
+            search.along_draws(
+                [DIRECTIONS[name] for name in self.directions], eta, self.patience, self.max_directions
+            )
 
         def add_kernels(eta: int) -> None:
             if isinstance(test, MarginTest):
                 for sigma in SIGMAS[self.sigma_unit] if self.sigmas is None else self.sigmas:
                     centres = CANDIDATES[self.candidates](rows, self.max_candidates)
-                    kernels.extend(search_kernels(rows, test, centres, self.kernel, sigma * unit, eta, self.support))
+                    kernels.extend(
+                        search_kernels(rows, test, centres, self.kernel, sigma * unit, eta, self.support)
+                    )
 
         for number, scale in enumerate(self.eta_scales):
             eta = math.ceil(scale * self.eta_)
             search.along_axes(eta, tested=number > 0)
-            for add in (add_kernels, add_projections) if self.kernels_first else (add_projections, add_kernels):
+            for add in (
+                (add_kernels, add_projections) if self.kernels_first else (add_projections, add_kernels)
+            ):
                 add(eta)
         return Network(search.nodes, kernels, self.kernel, rows.n_classes)
 

@@ -33,7 +33,7 @@ def find_clusters(t: Floats, y: Indices, n_classes: int, eta: int, purity: float
                 counts[y[place]] += 1
                 place += 1
             if label < 0:
-                label, resume = np.argmax(counts), place
+                label, resume = int(np.argmax(counts)), place
             own += counts[label]
             if place - start - own > (1 - purity) * max(place - start, eta) + 1e-9:
                 break

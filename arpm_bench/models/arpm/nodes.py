@@ -65,7 +65,9 @@ class Network:
 
     @cached_property
     def _slices(self) -> tuple[Floats, ...]:
-        return tuple(np.array([getattr(n, name) for n in self.intervals]) for name in ("direction", "low", "high"))
+        return tuple(
+            np.array([getattr(n, name) for n in self.intervals]) for name in ("direction", "low", "high")
+        )
 
     def interval_activations(self, X: Floats) -> Floats:
         if not self.intervals:

@@ -11,7 +11,9 @@ from arpm_bench.models.scaling import Standard
 _DIGITS = 5
 
 
-def list_rules(network: Network, scaler: Standard, features: Sequence[str], classes: Sequence[Any]) -> list[str]:
+def list_rules(
+    network: Network, scaler: Standard, features: Sequence[str], classes: Sequence[Any]
+) -> list[str]:
     """One line for each node, from the one that covers most training rows to the one that covers fewest."""
     conditions = [(node, _interval(node, scaler, features)) for node in network.intervals]
     nearness = [(node, _kernel(node, network.kernel, scaler, features)) for node in network.kernels]
@@ -41,5 +43,8 @@ def _interval(node: IntervalNode, scaler: Standard, features: Sequence[str]) -> 
 def _kernel(node: KernelNode, kernel: str, scaler: Standard, features: Sequence[str]) -> str:
     centre, widths = node.centre * scaler.sd + scaler.mean, node.sigma * scaler.sd
     centre[np.abs(centre) < 1e-12 * scaler.sd] = 0.0
-    terms = (f"{name} = {at:.{_DIGITS}g} ± {width:.3g}" for name, at, width in zip(features, centre, widths, strict=True))
+    terms = (
+        f"{name} = {at:.{_DIGITS}g} ± {width:.3g}"
+        for name, at, width in zip(features, centre, widths, strict=True)
+    )
     return f"near ({kernel}) {', '.join(terms)}"

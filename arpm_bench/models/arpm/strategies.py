@@ -47,11 +47,11 @@ def _border_point(rows: Rows) -> Floats:
 
 
 def _uniform(rows: Rows) -> Floats:
-    return rows.random.random_sample(rows.X.shape[1])
+    return rows.random.random_sample(rows.X.shape[1:])
 
 
 def _signed(rows: Rows) -> Floats:
-    return rows.random.standard_normal(rows.X.shape[1])
+    return rows.random.standard_normal(rows.X.shape[1:])
 
 
 def _centre_line(rows: Rows) -> Floats:

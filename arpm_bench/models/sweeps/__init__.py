@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+from sklearn.utils._param_validation import InvalidParameterError, validate_parameter_constraints
 
 from arpm_bench.models.arrays import Floats, Indices
 
@@ -29,11 +30,31 @@ class Sweep:
         module, _, name = self.function.rpartition(".")
         return getattr(import_module(f"{__name__}.{module}"), name)
 
-    def predict(self, estimator: Any, points: Points, X: Floats, y: Indices, X_test: Floats) -> Indices | None:
-        """As the sweep does, but for any class indices."""
+    def predict(
+        self, estimator: Any, points: Points, X: Floats, y: Indices, X_test: Floats
+    ) -> Indices | None:
+        """As the sweep does, but for any class indices. Whatever a lone fit would refuse is left to it."""
         present, codes = np.unique(y, return_inverse=True)
-        labels = self.load()(estimator, points, X, codes, X_test) if len(present) > 1 else None
+        if len(present) < 2 or not _valid(estimator, points):
+            return None
+        if isinstance(getattr(estimator, "class_weight", None), dict):  # Its keys are labels, not indices.
+            return None
+        X, X_test = (np.ascontiguousarray(rows, dtype=np.float64) for rows in (X, X_test))
+        if not (np.isfinite(X).all() and np.isfinite(X_test).all()):
+            return None
+        labels = self.load()(estimator, points, X, codes, X_test)
         return None if labels is None else present[labels]
+
+
+def _valid(estimator: Any, points: Points) -> bool:
+    distinct = {(name, repr(value)): value for point in points for name, value in point.items()}
+    try:
+        estimator._validate_params()
+        for (name, _), value in distinct.items():
+            validate_parameter_constraints(estimator._parameter_constraints, {name: value}, "")
+    except InvalidParameterError:
+        return False
+    return True
 
 
 _SWEEPS = {

@@ -28,7 +28,9 @@ def _key(value: np.float32, row: int) -> np.int32:
 
 
 @vector_kernel
-def _optimise(K: Singles, diagonal: Singles, y: Floats, C: float, b: Floats, g: Singles, max_steps: int) -> bool:
+def _optimise(
+    K: Singles, diagonal: Singles, y: Floats, C: float, b: Floats, g: Singles, max_steps: int
+) -> bool:
     n = len(y)
     cannot_rise, cannot_fall = np.empty(n, np.float32), np.empty(n, np.float32)
     for t in range(n):

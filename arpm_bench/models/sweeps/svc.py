@@ -25,7 +25,7 @@ def sweep_svc(model: SVC, points: Points, X: Floats, y: Indices, X_test: Floats)
     votes = np.zeros((n_classes, len(points), len(X_test)), np.int16)
     for first, second in combinations(range(n_classes), 2):
         pair = (y == first) | (y == second)
-        n, sign = np.count_nonzero(pair), np.where(y[pair] == first, 1.0, -1.0)
+        n, sign = int(pair.sum()), np.where(y[pair] == first, 1.0, -1.0)
         base = _base_matrix(np.vstack([X[pair], X_test]) - centre, n, model.kernel)
         K = base if model.kernel == "linear" else np.empty_like(base)
         for (gamma,), places in by_gamma.items():
@@ -48,7 +48,13 @@ def _handles(model: SVC, centred: Floats, y: Indices, n_test: int, C: float) -> 
     rows = int(np.sort(np.bincount(y))[-2:].sum())
     fits = rows <= smo.MAX_ROWS and rows * (rows + n_test) <= MAX_CELLS
     size = (centred**2).sum(axis=1).mean() if model.kernel == "linear" else 1.0
-    return plain and model.tol == smo.EPSILON and model.kernel in ("linear", "rbf") and fits and C * size <= _MAX_SCALE
+    return (
+        plain
+        and model.tol == smo.EPSILON
+        and model.kernel in ("linear", "rbf")
+        and fits
+        and C * size <= _MAX_SCALE
+    )
 
 
 def _gamma(gamma: float | str, X: Floats) -> float:

@@ -1,0 +1,20 @@
+from sklearn.linear_model import RidgeClassifier
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from arpm_bench import ELMClassifier, KernelNB, LinearSVM, R2Classifier, SSVTreeClassifier
+
+
+@parametrize_with_checks(
+    [
+        ELMClassifier(),
+        ELMClassifier(activation="linear"),
+        KernelNB(),
+        LinearSVM(),
+        R2Classifier(),
+        R2Classifier(ELMClassifier(activation="linear"), fit_c=True, middle="ones", copies=2),
+        R2Classifier(RidgeClassifier(), depth=2, middle="random"),
+        SSVTreeClassifier(),
+    ]
+)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)

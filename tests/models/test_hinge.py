@@ -1,0 +1,86 @@
+"""The solver's kernels, each against its formula. test_linear_svm.py tests the whole."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from arpm_bench.models import hinge
+
+
+@pytest.fixture(params=[(1, 1), (9, 4), (40, 7), (700, 14)], ids=str)
+def problem(request):
+    """A random source, rows (n, p), their transpose, and signs."""
+    random = np.random.default_rng(0)
+    rows = random.normal(size=request.param)
+    return random, rows, rows.T.copy(), random.choice([-1.0, 1.0], len(rows))
+
+
+def test_project_dot_and_find(problem):
+    random, rows, columns, _ = problem
+    w, out, index = random.normal(size=len(columns)), np.empty(len(rows)), np.empty(len(rows) + 1, np.int64)
+    hinge._project(columns, w, out)
+    assert_allclose(out, rows @ w)
+    assert hinge._dot(w, rows[0]) == pytest.approx(out[0])
+    assert_array_equal(index[: hinge._find(out, -1.0, index)], np.flatnonzero(out < 0))
+
+
+@pytest.mark.parametrize("density", [0.02, 1.0])
+def test_add_rows_and_outer_products(problem, density):
+    random, rows, _, y = problem
+    (n, p), member = rows.shape, random.permutation(len(rows))
+    weight, Z = random.normal(size=n) * (random.random(n) < density), (y[:, None] * rows)[member].T.copy()
+    total, gram = np.ones(p), np.zeros((p + -p % 3, p + -p % 3))
+    hinge._add_rows(Z, rows, y, member, weight, total)
+    hinge._add_outer_products(rows, member, weight, np.empty(n + 1, np.int64), gram)
+    assert_allclose(total, 1 + Z @ weight)
+    assert_allclose(np.tril(gram[:p, :p]), np.tril(Z * weight @ Z.T), atol=1e-9)
+
+
+def test_newton_step(problem):
+    random, rows, columns, _ = problem
+    gram, gradient, step = columns @ rows, random.normal(size=len(columns)), np.empty(len(columns))
+    assert hinge._newton_step(np.tril(gram), 0.3, gradient, step)
+    assert_allclose(step, -np.linalg.solve(np.eye(len(gram)) + gram / 0.3, gradient))
+    assert not hinge._newton_step(-1e6 * gram, 0.3, gradient, step)
+
+
+def test_step_length_flattens_the_smoothed_objective(problem):
+    random, rows, _, y = problem
+    Z, w = y[:, None] * rows, random.normal(size=rows.shape[1])
+    u0, c = random.random((2, len(y)))
+
+    def gradient(at):
+        return at - Z.T @ (c * np.clip(u0 + (1 - Z @ at) / 0.2, 0, 1))
+
+    step = -gradient(w)
+    t = hinge._step_length(1 - Z @ w, Z @ step, u0, c, 0.2, w, step, step @ step)
+    assert abs(gradient(w + t * step) @ step) <= 0.1 * (step @ step)
+
+
+def test_admit_takes_the_outside_rows_near_the_margin(problem):
+    random, rows, columns, y = problem
+    (n, p), w = rows.shape, random.normal(size=len(columns))
+    outside, new, r, Z = np.ones(n), np.empty(n + 1, np.int64), np.empty(n - n // 3), np.empty((p, n))
+    outside[: n // 3] = 0
+    margin = y * (rows @ w)
+    expected, left = np.flatnonzero(outside * (margin < 1.5)), outside * (margin >= 1.5)
+    count = hinge._admit(columns, y, w, outside, new, r, Z)
+    assert_array_equal(new[:count], expected)
+    assert_array_equal(outside, left)
+    assert_allclose(r[:count], 1 - margin[expected])
+    assert_allclose(Z[:, n // 3 :][:, :count], (y * columns)[:, expected])
+
+
+def test_multipliers_and_band(problem):
+    random, _, _, y = problem
+    r, (c, u0, old), change = random.normal(size=len(y)), random.random((3, len(y))), np.empty(len(y))
+    u, expected, loss = old.copy(), np.clip(u0 + r / 0.5, 0, 1), c @ np.maximum(r, 0)
+    sums = hinge._update_multipliers(r, c, u0, 0.5, u, change)
+    assert_allclose(sums, [loss, c @ expected, loss - c @ (expected * r)], atol=1e-12)
+    assert_allclose([u, change], [expected, c * (expected - old)])
+
+    before, after = c * (old < 0.5), c * ((u > 0) & (u < 1))
+    band = before.copy()
+    afresh = hinge._update_band(u, c, band, change)
+    assert_allclose([band, change], [after, after - before])
+    assert afresh == (np.count_nonzero(after) <= np.count_nonzero(after - before))
