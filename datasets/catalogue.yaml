@@ -45,6 +45,8 @@ sets:
       files: [uci/00267/data_banknote_authentication.txt]
       sha256:
         - d0539aaed2139ba7a587b3e34fb345ce503ff7d5d33dbf9912d8e195ce425cb9
+    oddities:
+      - 24 rows repeat an earlier row.
 
   breast_cancer:
     title: Wisconsin breast cancer, complete rows
@@ -143,6 +145,7 @@ sets:
       fill: 0
     oddities:
       - Male is 0, Female is 1 and four missing values are 0. The paper does not give its coding.
+      - 13 rows repeat an earlier row.
 
   ionosphere:
     title: Ionosphere radar returns, scaled to [-1, 1]
@@ -161,6 +164,8 @@ sets:
     package: weka 3.6.14-3
     upstream:
       openml: 61
+    oddities:
+      - Two rows keep UCI's copying errors, which current scikit-learn corrects.
 
   liver:
     title: BUPA liver disorders
@@ -225,6 +230,8 @@ sets:
     upstream:
       files: [libsvm/binary/splice]
       content: "dbd575960a0f3ad3d5fdcc2b4fb929da"
+    oddities:
+      - 1000 of UCI's 3190 rows, with the four bases coded as the numbers 1 to 4. 21 repeat an earlier row.
 
   svmguide2:
     title: Bioinformatics set of the LIBSVM guide

@@ -43,6 +43,7 @@ Sheet = Annotated[str | None, _reading("A workbook's sheet, by name or number.",
 @app.command("list")
 def list_sets() -> None:
     """Show the catalogue, measured beside published."""
+    from arpm_bench.data import catalogue
     from arpm_bench.data.inventory import listings
 
     def figures(values: dict[str, Any]) -> str:
@@ -54,7 +55,8 @@ def list_sets() -> None:
     for row in listings():
         print(f"{row.name:14}{figures(row.measured)}  {figures(row.published)}   {row.status}")
     print("\nN rows, d features, K classes, M principal components for 95% of the variance.")
-    print("Suites: r2-small, r2-large, r2-all. Any parityN up to parity20 is generated.")
+    suites = ", ".join(catalogue.contents().suites)
+    print(f"Suites: {suites}. Any parityN up to parity{catalogue.MAX_PARITY} is generated.")
 
 
 @app.command()

@@ -32,7 +32,7 @@ def assemble(table: Table, source: Source) -> tuple[Dataset, list[str]]:
     for index in roles.ignored:
         notes.append(f"{table.origin}: left out {quoted(table.columns[index].name)}, a label of the rows")
 
-    target = table.columns[roles.target]
+    target = _declared(table, roles.target, roles)
     classes = labels.classes(target, source.missing)
     labelled = classes.codes >= 0
     if (count := int((~labelled).sum())) and labelled.any():
@@ -60,13 +60,13 @@ def assemble(table: Table, source: Source) -> tuple[Dataset, list[str]]:
 
     dataset = Dataset(
         name=source.name,
-        X=np.ascontiguousarray(np.stack([feature.values for feature in kept]).T),
+        X=np.stack([feature.values for feature in kept], axis=1),
         y=classes.codes[labelled],
         classes=classes.names,
         features=tuple(feature.name for feature in kept),
         target=target.name,
         levels={index: feature.levels for index, feature in enumerate(kept) if feature.levels},
-        groups=None if roles.group is None else _groups(table, table.columns[roles.group], source),
+        groups=None if roles.group is None else _groups(table, _declared(table, roles.group, roles), source),
         test_rows=_test_rows(table, source),
         oddities=tuple(warnings),
     )

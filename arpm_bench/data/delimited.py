@@ -61,8 +61,14 @@ def _score(sample: str, separator: str) -> float:
     if width == 1:
         return 0
     cells = [cell for row in rows if len(row) == width for cell in row[:50] if cell]
-    clean = sum(not any(mark in cell for mark in _MARKS) or is_numeral(cell) for cell in cells)
-    return widths[width] / len(rows) * (clean + 1) / (len(cells) + 1)
+    return widths[width] / len(rows) * (sum(map(_is_one_value, cells)) + 1) / (len(cells) + 1)
+
+
+def _is_one_value(cell: str) -> bool:
+    """Neither another separator nor a run of numbers is left in it."""
+    pieces = cell.split(None, 2)[:2]
+    joined = any(mark in cell for mark in _MARKS) or (len(pieces) > 1 and all(map(is_numeral, pieces)))
+    return not joined or is_numeral(cell)
 
 
 def _tighten(text: str, separator: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from arpm_bench.data import labels, numerals
 from arpm_bench.data.source import Reading
 from arpm_bench.data.table import Cell, Column, Table
 from arpm_bench.data.text import quoted
+from arpm_bench.data.units import without_unit
 from arpm_bench.errors import InputError
 
 FEW_VALUES = 10
@@ -29,9 +30,10 @@ class Feature:
 
 
 def convert(table: Table, columns: Sequence[Column], options: Reading) -> Iterator[Feature]:
-    marks = [numerals.decimal_mark(_texts(column)) for column in columns]
+    bare = [without_unit(column, options.missing) for column in columns]
+    marks = [numerals.decimal_mark(_texts(column)) for column, _ in bare]
     told = set(marks) - {None}
-    for column, mark in zip(columns, marks, strict=True):
+    for (column, unit), mark in zip(bare, marks, strict=True):
         if column.categorical:
             yield _text(column, options.missing)
             continue
@@ -41,6 +43,12 @@ def convert(table: Table, columns: Sequence[Column], options: Reading) -> Iterat
             raise InputError(
                 f"{table.place(int(infinite.argmax()))}: the column {quoted(column.name)} has an infinite "
                 "value. Replace it, or list its spelling under `missing`."
+            )
+        if unit:
+            feature = replace(
+                feature,
+                warning=f"the column {quoted(column.name)} is read as numbers, without the {quoted(unit)} "
+                "in each cell. If they are names, list the column under `categorical`.",
             )
         yield feature
 

@@ -54,7 +54,9 @@ def classes(column: Column, missing: Collection[str]) -> Labels:
     absent = {"", *missing} if column.categorical else {"", "?", *missing}
     texts = {cell: text for cell, _ in counts.most_common() if (text := _tidy(cell)) not in absent}
     mark = numerals.decimal_mark(texts.values()) or "."
-    if all(_is_number(text, mark) or text.lower() in numerals.MISSING for text in texts.values()):
+    numeric = all(_is_number(text, mark) or text.lower() in numerals.MISSING for text in texts.values())
+    # Where the cells are declared to be names, 1.1 and 1.10 are two codes.
+    if numeric and not column.categorical:
         texts = {cell: canonical(text, mark) for cell, text in texts.items()}
     commonest: dict[str, str] = {}
     names = {cell: commonest.setdefault(text.replace(" ", ""), text) for cell, text in texts.items()}

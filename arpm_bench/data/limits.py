@@ -3,7 +3,7 @@
 from arpm_bench.errors import InputError
 
 MAX_BYTES = 2**30
-MAX_CELLS = 200_000_000
+MAX_CELLS = 100_000_000
 MAX_COLUMNS = 200_000
 
 

@@ -13,6 +13,8 @@ from arpm_bench.data.text import quoted
 
 MANY_LEVELS = 100
 MANY_CLASSES = 20
+MAJORITY = 0.9
+"""The share of the rows from which one class alone nearly wins on accuracy."""
 ENOUGH_ROWS = 10
 """With fewer rows, every column is distinct or separates the classes by chance."""
 _ID_NAME = re.compile(
@@ -46,6 +48,12 @@ def _about_classes(dataset: Dataset) -> Iterator[str]:
         )
     elif crowded:
         yield f"the class column {name} has {count} different values. If it is the wrong one, set `target`."
+    sizes = np.bincount(dataset.y)
+    if (share := sizes.max() / len(dataset.y)) >= MAJORITY:
+        yield (
+            f"always answering {quoted(dataset.classes[sizes.argmax()])} has an accuracy of {share:.1%}. "
+            "Judge the methods by `--metric balanced_accuracy` or `--metric mcc`."
+        )
     for label in dataset.classes:
         if label.lower() in numerals.MISSING - {"none", "-"}:
             yield f"{quoted(label)} is read as a class. If it stands for no class, list it under `missing`."

@@ -74,7 +74,7 @@ class Reading(Section):
     missing: OneOrMore[Name] = ()
     """More spellings of a missing value, such as -999."""
     categorical: OneOrMore[Name] = ()
-    """Columns to one-hot encode even though they hold numbers."""
+    """Columns whose values are names, even though they look like numbers."""
 
 
 class Source(Reading):

@@ -60,8 +60,6 @@ def decode(data: bytes, origin: str, encoding: str | None = None) -> str:
     legacy = False
     try:
         text = data.decode(chosen)
-    except LookupError:
-        raise InputError(f'{origin}: unknown encoding "{chosen}". Use one such as utf-8 or cp1250.') from None
     except UnicodeError as error:
         # Only a file with no UTF-8 characters at all is in an 8-bit code; any other is damaged or mixed.
         legacy = not encoding and chosen == "utf-8" and _is_legacy(data)
@@ -72,12 +70,16 @@ def decode(data: bytes, origin: str, encoding: str | None = None) -> str:
                 "Save it as UTF-8 text, or set `encoding`."
             ) from None
         text = data.decode("cp1252")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"{origin}: unknown encoding {quoted(chosen)}. Use one such as utf-8 or cp1250."
+        ) from None
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(
             f"{origin}:{line}: the character {ord(control[0]):#04x} is not text, so this is a binary "
-            "or damaged file. Save it as plain text."
+            "or damaged file. Save it as plain text, or set `encoding`."
         )
     if legacy:
         log.warning("%s: not UTF-8, so read as Windows-1252. If names look wrong, save it as UTF-8.", origin)

@@ -28,6 +28,7 @@ _FOREIGN = {
     rb'\s*(\[\s*[\[{]|\{\s*")': "JSON",
 }
 _LIBSVM_ROW = re.compile(r"[-+]?[\d.]+([eE][-+]?\d+)?(,\d+)*\s+(qid|sid|cost|[-+]?\d+):\s*[^\s,;:]+(\s|$)")
+_ONLY_PAIRS = re.compile(r"[^\s,;]++(\s++(qid|\d++):[^\s,;:]*+)++\s*+(#.*)?")
 _FORMATS = "Save it as CSV, xlsx, ARFF, LIBSVM, Parquet or npz."
 _APPLIES_TO = {"separator": ("csv",), "header": ("csv", "xlsx"), "skip": ("csv", "xlsx"), "sheet": ("xlsx",)}
 
@@ -83,11 +84,14 @@ def _text_format(text: str, path: Path) -> Format:
     head = list(islice((line for line in stripped if line and line[0] not in "%#"), 100))
     if head and re.match(r"(?i)@(relation|attribute)(\s|$)", head[0]):
         return "arff"
+    with_values = [line for line in head if len(line.split(None, 1)) > 1]
+    # Whatever the name or the first row, such a file would be nonsense as blank-separated text.
+    if 2 * sum(bool(_ONLY_PAIRS.fullmatch(line)) for line in with_values) > len(head):
+        return "libsvm"
     suffixes = [suffix for suffix in map(str.lower, path.suffixes) if suffix not in COMPRESSED]
     if suffixes and suffixes[-1] in _BY_SUFFIX:
         return _BY_SUFFIX[suffixes[-1]]
-    first_with_values = next((line for line in head if len(line.split(None, 1)) > 1), "")
-    return "libsvm" if _LIBSVM_ROW.match(first_with_values) else "csv"
+    return "libsvm" if with_values and _LIBSVM_ROW.match(with_values[0]) else "csv"
 
 
 def _read(content: bytes | str, kind: Format, origin: str, options: Reading) -> Table:

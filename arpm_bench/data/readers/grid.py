@@ -23,9 +23,14 @@ def read_delimited(text: str, origin: str, options: Reading) -> Table:
         *skipped, rest = (text + "\n").split("\n", min(options.skip, len(text) + 1))
         text = "\n" * len(skipped) + rest
     separator = options.separator or detect_separator(text)
-    table = read_grid(split_rows(text, origin, separator), Part(origin, ()), options)
+    table = read_grid(_uncommented_rows(split_rows(text, origin, separator)), Part(origin, ()), options)
     # Semicolons are what spreadsheets write where the comma is the decimal mark.
     return replace(table, decimal=None) if separator == ";" else table
+
+
+def _uncommented_rows(rows: Sequence[Row]) -> Sequence[Row]:
+    """Without the comment lines in and below the table. A lone cell cannot be a row of data."""
+    return [row for row in rows if len(row[1]) > 1 or not str(row[1][0]).startswith("# ")]
 
 
 def read_grid(rows: Sequence[Row], part: Part, options: Reading) -> Table:
