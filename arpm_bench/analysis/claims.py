@@ -193,5 +193,9 @@ def _correlate(results: Results, claim: Claim, coverage: _Coverage, source: str)
     rho, p = spearman(points["x"], points["y"])
     if math.isnan(rho):
         return _Finding("undefined", "x or y is the same on every data set", n, settled=settled)
-    detail = "" if 2 / math.factorial(min(n, 10)) < ALPHA else f"{n} data sets are too few for p < {ALPHA}"
-    return _Finding("holds" if rho > 0 and p < ALPHA else "fails", detail, n, rho, p, settled)
+    remarks = [] if 2 / math.factorial(min(n, 10)) < ALPHA else [f"{n} data sets are too few for p < {ALPHA}"]
+    # Correlations compare only on the same data sets, and the paper may lack some that were measured.
+    if len(measured := spearman_points(results, claim, "measured")) > n:
+        same, _ = spearman(*measured.loc[points.index].to_numpy().T)
+        remarks.append(f"measured on the same {n}, rho = {same:.3f}")
+    return _Finding("holds" if rho > 0 and p < ALPHA else "fails", "; ".join(remarks), n, rho, p, settled)

@@ -81,7 +81,9 @@ def corrected_t(first: ArrayLike, second: ArrayLike, test_share: float) -> tuple
 
 
 def spearman(first: ArrayLike, second: ArrayLike) -> tuple[float, float]:
-    """Rho and its two-sided p, exact for up to nine pairs. NaN for a constant side or under three pairs."""
+    """Rho and its two-sided p, exact for up to nine pairs. NaN where it is undefined."""
+    if not np.isfinite([first, second]).all():
+        return math.nan, math.nan
     x, y = stats.rankdata(tied(first)), stats.rankdata(tied(second))
     if len(x) < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return math.nan, math.nan

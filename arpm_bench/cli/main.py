@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from arpm_bench import __version__
-from arpm_bench.cli import datasets
+from arpm_bench.cli import datasets, figure
 from arpm_bench.cli.console import say, show_notes
 from arpm_bench.cli.report import report
 from arpm_bench.cli.stats import stats
@@ -23,6 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(datasets.app, name="datasets")
+app.add_typer(figure.app, name="figure")
 app.command()(report)
 app.command()(stats)
 

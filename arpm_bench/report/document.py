@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+_LONGEST_LABEL = 26
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -16,6 +18,10 @@ class Entry:
     tone: str = ""
     """A verdict or a claim's outcome, for formats with colour."""
 
+    @property
+    def is_prose(self) -> bool:
+        return len(self.text) > _LONGEST_LABEL
+
 
 @dataclass(frozen=True)
 class Table:
@@ -27,6 +33,10 @@ class Table:
     @property
     def entries(self) -> list[list[Entry]]:
         return [[cell if isinstance(cell, Entry) else Entry(cell) for cell in row] for row in self.rows]
+
+    @cached_property
+    def has_prose(self) -> bool:
+        return any(entry.is_prose for row in self.entries for entry in row)
 
 
 @dataclass(frozen=True)

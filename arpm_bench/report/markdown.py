@@ -21,11 +21,12 @@ _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+>]))")
 def render_markdown(results: Results) -> str:
     table = score_table(results)
     legend = f"{caption(results)} Mean ± standard deviation over the folds; the best of a row is bold."
-    remarks = [line for line in [*notes(results), flattery(results)] if line]
+    remarks = notes(results)
     sections = [
         Section("Measured against published", _comparison(table)),
         deviations_section(results),
         claims_section(results),
+        Section("Corrected for selection", _corrected(results, table)),
         Section("Notes", [Items(remarks)] if remarks else []),
         agreement_section(results),
         statistics_section(ranking_of(results)),
@@ -87,6 +88,13 @@ def _comparison(table: ScoreTable) -> list[Block]:
         "Each cell gives the measured score, the published one in brackets, and the verdict.",
         verdict_table(table),
     ]
+
+
+def _corrected(results: Results, table: ScoreTable) -> list[Block]:
+    if not (text := flattery(results)):
+        return []
+    rows = [[label, *(score.corrected for score in row)] for label, row in table.rows]
+    return [text, Table(["Data set", *table.methods], rows, "l" + "r" * len(table.methods))]
 
 
 def _entry(entry: Entry) -> str:

@@ -44,6 +44,10 @@ class Score:
         return number(self.cell.published)
 
     @property
+    def corrected(self) -> str:
+        return number(self.cell.corrected)
+
+    @property
     def sign(self) -> str:
         return VERDICT_SIGNS.get(self.cell.verdict, "")
 

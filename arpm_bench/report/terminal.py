@@ -58,7 +58,7 @@ def print_ranking(ranking: Ranking, as_json: bool = False) -> None:
 
 
 def _scores(table: ScoreTable, with_sd: bool) -> Table:
-    """Published figures get a line of their own, under the measured ones."""
+    """Published and bias-corrected figures get lines of their own, under the measured ones."""
     paper, rows = table.has_published, list[list[Entry | str]]()
     sd_width = max(len(score.sd) for score in table.scores) if with_sd else 0
 
@@ -68,8 +68,10 @@ def _scores(table: ScoreTable, with_sd: bool) -> Table:
 
     for label, row in table.rows:
         rows.append([label, *(Entry(text(s.mean, s.sd, s.sign), s.best, s.cell.verdict) for s in row)])
-        if any(score.published != "-" for score in row):
-            rows.append([Entry(t, tone="aside") for t in ["  published", *(text(s.published) for s in row)]])
+        asides = {"  published": [s.published for s in row], "  corrected": [s.corrected for s in row]}
+        for name, figures in asides.items():
+            if set(figures) != {"-"}:
+                rows.append([Entry(part, tone="aside") for part in [name, *map(text, figures)]])
     return Table(["", *table.methods], rows, "l" + "r" * len(table.methods))
 
 

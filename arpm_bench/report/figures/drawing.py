@@ -2,14 +2,11 @@
 
 import io
 import itertools
-import logging
 import math
 import re
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -18,28 +15,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 
 from arpm_bench.report.figures.charts import Chart, Heatmap, RankDiagram, Scatter, Series, Strips
 from arpm_bench.report.figures.labels import extent, fitted, label_dots
+from arpm_bench.report.figures.style import COLOURS, FONT_SIZE, NO_METADATA, SHAPES, house_style
 
-log = logging.getLogger(__name__)
-
-_FONT_SIZE = 8.5
-_STYLE: dict[Any, Any] = {
-    "font.size": _FONT_SIZE,
-    "axes.titlesize": 9.5,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.formatter.useoffset": False,
-    "legend.fontsize": 8,
-    "legend.frameon": False,
-    "legend.handletextpad": 0.2,
-    "legend.columnspacing": 1.0,
-    "text.parse_math": False,
-    "text.hinting": "none",
-    "svg.fonttype": "none",
-    "pdf.fonttype": 42,
-}
-# Okabe and Ito's colours, and a shape for each, so that nothing rests on colour alone.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-_SHAPES = "os^vDPX*"
 _LOOKS: dict[str, dict[str, Any]] = {
     "match": {"color": "#009e73", "marker": "o"},
     "close": {"color": "#e69f00", "marker": "s"},
@@ -53,18 +30,11 @@ _LOOKS: dict[str, dict[str, Any]] = {
 def draw(chart: Chart, stamp: str) -> tuple[str, bytes]:
     """An <svg> element for a page, and a PDF file. The stamp keeps ids apart within the page."""
     svg, pdf = io.StringIO(), io.BytesIO()
-    with matplotlib.rc_context(), warnings.catch_warnings(record=True) as caught:
-        matplotlib.rcdefaults()
-        matplotlib.rcParams.update({**_STYLE, "svg.hashsalt": stamp})
-        warnings.filterwarnings("always", "Glyph .* missing")
+    with house_style(stamp):
         figure = build(chart)
         box = figure.get_tightbbox().padded(0.08)
-        no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        figure.savefig(svg, format="svg", bbox_inches=box, metadata=no_metadata)
-        metadata = {"Creator": None, "Producer": None, "CreationDate": None}
-        figure.savefig(pdf, format="pdf", bbox_inches=box, metadata=metadata)
-    if any("Glyph" in str(warning.message) for warning in caught):
-        log.warning("a figure's font lacks some characters of a name; its PDF shows boxes for them")
+        figure.savefig(svg, format="svg", bbox_inches=box, metadata=NO_METADATA["svg"])
+        figure.savefig(pdf, format="pdf", bbox_inches=box, metadata=NO_METADATA["pdf"])
     return _inline(svg.getvalue()), pdf.getvalue()
 
 
@@ -101,7 +71,7 @@ def _axes(width: float, height: float) -> tuple[Figure, Axes]:
 def _plot(axes: Axes, series: Sequence[Series], legend_at: float) -> None:
     """The dots, and a legend that hangs that many points under the axes."""
     handles = []
-    for one, colour, shape in zip(series, itertools.cycle(_COLOURS), itertools.cycle(_SHAPES)):
+    for one, colour, shape in zip(series, itertools.cycle(COLOURS), itertools.cycle(SHAPES)):
         look = _LOOKS.get(one.name, {"color": colour, "marker": shape})
         x, y, bar = np.array([(dot.x, dot.y, dot.bar) for dot in one.dots]).T
         if bar.any():
@@ -124,7 +94,7 @@ def _scatter(chart: Scatter) -> Figure:
     room = max(1.0, math.sqrt(sum(bool(dot.label) for dot in dots) / 24))
     figure, axes = _axes(4.2 * room, (2.6 if chart.log_x else 3.6) * room)
     x_label = fitted(chart.x_label, 60)
-    _plot(axes, chart.series, legend_at=20 + extent(x_label, _FONT_SIZE)[1])
+    _plot(axes, chart.series, legend_at=20 + extent(x_label, FONT_SIZE)[1])
     axes.set(xlabel=x_label, ylabel=fitted(chart.y_label, 50), title=chart.title)
     axes.margins(0.05 if chart.diagonal else 0.12)
     if chart.log_x:
@@ -139,13 +109,13 @@ def _scatter(chart: Scatter) -> Figure:
         x_limits = y_limits = min(x_limits[0], y_limits[0]), max(x_limits[1], y_limits[1])
         axes.plot(x_limits, y_limits, color="0.4", linewidth=0.6, zorder=0)
     axes.set(xlim=x_limits, ylim=y_limits)
-    label_dots(axes, dots)
+    label_dots(axes, dots, chart.diagonal)
     return figure
 
 
 def _strips(chart: Strips) -> Figure:
     names = [fitted(name, 22) for name in chart.rows]
-    pitch = max(28, 4 + max(extent(name, _FONT_SIZE)[1] for name in names))
+    pitch = max(28, 4 + max(extent(name, FONT_SIZE)[1] for name in names))
     figure, axes = _axes(3.9, max(len(names) * pitch / 72, 0.8))
     for reach, shade in ((2, "0.94"), (1, "0.86")):
         axes.axvspan(-reach, reach, color=shade, linewidth=0, zorder=0)
@@ -172,7 +142,7 @@ def _ranks(chart: RankDiagram) -> Figure:
     names = [fitted(f"{name} ({rank:.2f})", 24) for name, rank in chart.ranks]
     last = [max(j for j in range(k) if ranks[j] - rank < gap) for rank in ranks]
     groups = [(i, j) for i, j in enumerate(last) if j > i and (i == 0 or last[i - 1] < j)]
-    top, pitch = 16 + 6 * len(groups), 4 + max(extent(name, _FONT_SIZE)[1] for name in names)
+    top, pitch = 16 + 6 * len(groups), 4 + max(extent(name, FONT_SIZE)[1] for name in names)
     bottom = top + pitch * (math.ceil(k / 2) - 0.5)
     figure, axes = _axes(3.0, (bottom + 38) / 72)
     # With very few data sets, the critical difference is longer than the scale.
@@ -193,7 +163,7 @@ def _ranks(chart: RankDiagram) -> Figure:
         axes.plot([rank, rank, edge], [0, y, y], **line)
         axes.text(edge + 0.015 * k * side, y, name, ha="left" if side > 0 else "right", va="center")
     for level, (first, final) in enumerate(groups):
-        axes.plot([ranks[first], ranks[final]], [8 + 6 * level] * 2, color=_COLOURS[0], linewidth=3)
+        axes.plot([ranks[first], ranks[final]], [8 + 6 * level] * 2, color=COLOURS[0], linewidth=3)
     return figure
 
 
@@ -206,7 +176,7 @@ def _heatmap(chart: Heatmap) -> Figure:
     axes.plot(column + 0.5, row + 0.5, marker="*", color="black", markersize=7)
     across, down = range(0, columns, math.ceil(columns / 16)), range(0, rows, math.ceil(rows / 12))
     x_ticks = [_clipped(chart.x_ticks[index]) for index in across]
-    crowded = max(extent(text, _FONT_SIZE)[0] + 4 for text in x_ticks) > axes.bbox.width / len(x_ticks)
+    crowded = max(extent(text, FONT_SIZE)[0] + 4 for text in x_ticks) > axes.bbox.width / len(x_ticks)
     slant: dict[str, Any] = {"rotation": 50, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks([index + 0.5 for index in across], x_ticks, **slant)
     axes.set_yticks([index + 0.5 for index in down], [_clipped(chart.y_ticks[index]) for index in down])

@@ -36,7 +36,7 @@ def extent(text: str, size: float) -> tuple[float, float]:
     return max(widths), 1.2 * size * len(lines)
 
 
-def label_dots(axes: Axes, dots: Sequence[Dot]) -> None:
+def label_dots(axes: Axes, dots: Sequence[Dot], diagonal: bool = False) -> None:
     """Greedy, the most crowded dot first. A label that fits nowhere is left out. The limits must be final."""
     to_points = 72 / axes.figure.dpi
     centres = axes.transData.transform([(dot.x, dot.y) for dot in dots]) * to_points
@@ -47,7 +47,9 @@ def label_dots(axes: Axes, dots: Sequence[Dot]) -> None:
         left, bottom, width, height = np.array(legend.get_window_extent().bounds) * to_points
         boxes = np.vstack([boxes, [left + width / 2, bottom + height / 2, width / 2, height / 2]])
     crowding = (np.linalg.norm(centres[:, None] - centres, axis=2) < 30).sum(axis=1)
-    to_data, leaders, trails = axes.transData.inverted(), [], np.empty((0, 4))
+    to_data, leaders = axes.transData.inverted(), []
+    # Lines that a label should not cross, as rows of small boxes.
+    trails = np.linspace([*frame[:2], 1, 1], [*frame[2:], 1, 1], 80 * diagonal)
     for index in np.argsort(-crowding, kind="stable"):
         if not dots[index].label:
             continue

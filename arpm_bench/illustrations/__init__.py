@@ -1,0 +1,1 @@
+"""The two papers' own figures, drawn again from our models."""
