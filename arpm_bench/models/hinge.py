@@ -9,7 +9,7 @@ The method is an augmented Lagrangian with semismooth Newton steps. Around multi
 smoothed over a width h, which makes u_i = clip(u0_i + r_i / h, 0, 1). Only the band of rows with
 0 < u_i < 1 enters the Hessian I + sum_band c_i z_i z_i' / h, and few rows enter or leave it in a step, so
 a step costs about one pass over the rows and one p x p Cholesky factor. Rows well outside the margin
-stay out of the working set; the gap is always proved on all rows.
+stay out of the working set; the gap is always proved on all rows, and from sums made afresh.
 """
 
 import numpy as np
@@ -213,7 +213,21 @@ def _update_band(u: Floats, c: Floats, band: Floats, change: Floats) -> bool:
         change[i] = weight - band[i]
         band[i] = weight
         excess += np.int64(change[i] != 0.0) - np.int64(weight != 0.0)
-    return excess >= 0
+    return bool(excess >= 0)
+
+
+@vector_kernel
+def _fresh_primal(Z: Floats, c: Floats, u: Floats, w: Floats, v: Floats, scratch: Floats) -> float:
+    """P(w) from the columns Z, plus the error that v brings to D. Running sums drift on unscaled columns."""
+    _project(Z, w, scratch)
+    total, drift = 0.5 * _dot(w, w), 0.0
+    for i in range(len(c)):
+        total += c[i] * max(1.0 - scratch[i], 0.0)
+        scratch[i] = c[i] * u[i]
+    for j in range(len(w)):
+        exact = _dot(scratch, Z[j])
+        drift += 0.5 * (exact - v[j]) * (exact + v[j])
+    return total + abs(drift)
 
 
 @vector_kernel
@@ -252,6 +266,8 @@ def solve(
         bound = max(bound, reward - 0.5 * _dot(v, v))
         scan = primal - bound <= tol * bound
         if scan and complete:
+            if _fresh_primal(Z, c, u, w, v, q) - bound > tol * bound:
+                break
             dual[:] = 0.0
             for i in range(m):
                 dual[member[i]] = u[i]

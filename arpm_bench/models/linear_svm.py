@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.class_weight import compute_class_weight
 
-from arpm_bench.models import hinge
+from arpm_bench.models import hinge, interior
 from arpm_bench.models.arrays import Floats, Indices, new_rows, training_set
 from arpm_bench.models.hyperplanes import Hyperplanes, signs, winners
 
@@ -38,7 +38,8 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
     tol : float, default=1e-3
         Relative duality gap at which to stop: the objective is then this close to its optimum.
     max_steps : int, default=500
-        Newton steps for one hyperplane. A fit that needs more raises a `ConvergenceWarning`.
+        Newton steps for one hyperplane. After them a slower solver has as many; if it fails too, the fit
+        keeps its best solution and raises a `ConvergenceWarning`.
 
     Attributes
     ----------
@@ -117,7 +118,7 @@ def solve_path(
                 w[:], duals[i], width = W[start, k], duals[start], widths[start]
             widths[i] = hinge.solve(rows, columns, target, cost, w, duals[i], width, svm.tol, svm.max_steps)
             if not widths[i]:
-                w[:], duals[i], widths[i] = _solve_rotated(svm, rows, target, cost), 0.0, 1.0
+                w[:], duals[i], widths[i] = _solve_slowly(svm, rows, target, cost), 0.0, 1.0
     if basis is not None:
         W = W @ basis.T
     return [Hyperplanes(w[:, :-1].copy(), w[:, -1].copy()) for w in W]
@@ -127,27 +128,22 @@ def _nearest(solved: Sequence[float], C: float) -> int | None:
     return min(range(len(solved)), key=lambda i: abs(math.log(solved[i] / C)), default=None)
 
 
-def _solve_cold(rows: Floats, y: Floats, cost: Floats, w: Floats, tol: float, max_steps: int) -> bool:
-    columns = np.ascontiguousarray(rows.T)
-    return hinge.solve(rows, columns, y, cost, w, np.zeros(len(y)), 1.0, tol, max_steps) > 0
-
-
 def _start_from_sample(rows: Floats, y: Floats, cost: Floats, w: Floats) -> None:
     """A rough solution on a share of the rows keeps most of the others out of the working set."""
     if len(y) > _SAMPLE_ABOVE_ROWS:
         sample, labels, costs = (array[::_SAMPLE_STRIDE].copy() for array in (rows, y, cost))
-        if not _solve_cold(sample, labels, costs, w, 0.1, 100):
+        if not hinge.solve(sample, sample.T.copy(), labels, costs, w, np.zeros(len(labels)), 1.0, 0.1, 100):
             w[:] = 0.0
 
 
-def _solve_rotated(svm: LinearSVM, rows: Floats, y: Floats, cost: Floats) -> Floats:
-    """Try again on the principal axes, where large and nearly equal columns no longer cancel."""
+def _solve_slowly(svm: LinearSVM, rows: Floats, y: Floats, cost: Floats) -> Floats:
+    """On the principal axes, where large and nearly equal columns no longer cancel."""
     axes = np.linalg.svd(np.linalg.qr(rows, mode="r"), full_matrices=False)[2]
-    w = np.zeros(len(axes))
-    if not _solve_cold(rows @ axes.T, y, cost, w, svm.tol, svm.max_steps):
+    w, converged = interior.solve(y[:, None] * rows @ axes.T, cost, svm.tol, svm.max_steps)
+    if not converged:
         message = "LinearSVM did not reach its tolerance. Scale the columns, or raise max_steps."
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
-    return w @ axes if np.isfinite(w).all() else np.zeros(rows.shape[1])
+    return w @ axes
 
 
 def _liblinear(svm: LinearSVM, X: Floats, y: NDArray[Any], C: float) -> Hyperplanes:

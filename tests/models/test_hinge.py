@@ -71,6 +71,14 @@ def test_admit_takes_the_outside_rows_near_the_margin(problem):
     assert_allclose(Z[:, n // 3 :][:, :count], (y * columns)[:, expected])
 
 
+def test_fresh_primal_adds_the_drift_of_v(problem):
+    random, rows, columns, y = problem
+    (c, u), (w, v) = random.random((2, len(y))), random.normal(size=(2, len(columns)))
+    primal, exact = w @ w / 2 + c @ np.maximum(0, 1 - rows @ w), columns @ (c * u)
+    expected = primal + abs(exact @ exact - v @ v) / 2
+    assert hinge._fresh_primal(columns, c, u, w, v, np.empty(len(y))) == pytest.approx(expected)
+
+
 def test_multipliers_and_band(problem):
     random, _, _, y = problem
     r, (c, u0, old), change = random.normal(size=len(y)), random.random((3, len(y))), np.empty(len(y))

@@ -93,6 +93,16 @@ def test_the_objective_is_within_a_thousandth_of_the_optimum(shape, seed, log_c)
     assert 0.9998 <= ratio <= 1.001
 
 
+@pytest.mark.parametrize(
+    ("shape", "seed", "log_c"),
+    [("unscaled", 63, 8), ("unscaled", 95, 8), ("unscaled", 140, 5), ("huge twins", 118, -1)],
+)
+def test_problems_on_which_rounding_stalls_or_misleads_the_fast_solver(shape, seed, log_c):
+    (X, y), C = awkward(shape, seed), np.exp(log_c)
+    model, Z = LinearSVM(C).fit(X, y), signed_rows(X, y)
+    assert objective(Z, C, np.append(model.coef_, model.intercept_)) <= 1.001 * optimum(Z, C)
+
+
 @pytest.mark.parametrize("n", [80, 2000])
 def test_warm_starts_and_working_sets_keep_the_tolerance(n):
     (X, y), costs = blobs(n=n, classes=2), np.exp([0, -2, 4, 8])
