@@ -66,13 +66,17 @@ def score_labels(metric: str, y: Labels, labels: Labels, weights: Floats) -> Flo
 
 
 def score_ranking(metric: str, y: Labels, scores: Floats, weights: Floats, positive: int | None) -> Floats:
-    """(weightings, points), from scores (points, n, K): for one class, or the mean over all against the rest."""
+    """(weightings, points), from scores (points, n, K).
+
+    It is that of one class against the rest, or the mean of those over the classes that occur.
+    """
     n_classes = scores.shape[2]
     classes = [positive] if positive is not None else [1] if n_classes == 2 else list(range(n_classes))
     result = np.full((len(weights), len(scores)), math.nan)
     for place, point in enumerate(scores):
         if not np.isnan(point).any():
-            result[:, place] = np.mean([_area(metric, y == k, point[:, k], weights) for k in classes], axis=0)
+            areas = np.array([_area(metric, y == k, point[:, k], weights) for k in classes])
+            result[:, place] = _ratio(np.nansum(areas, axis=0), (~np.isnan(areas)).sum(axis=0), math.nan)
     return result
 
 

@@ -10,11 +10,14 @@ from typing import Annotated
 import typer
 
 from arpm_bench import __version__
-from arpm_bench.cli import datasets, figure
+from arpm_bench.cli import cache, datasets, experiments, figure
 from arpm_bench.cli.console import say, show_notes
+from arpm_bench.cli.init import init
 from arpm_bench.cli.report import report
 from arpm_bench.cli.stats import stats
 from arpm_bench.errors import InputError
+
+_INTERRUPTED = "Interrupted. Finished work is kept: run the same command again (without --fresh) to resume."
 
 app = typer.Typer(
     help="Turn a paper's results table into a test.",
@@ -22,10 +25,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+for command in (experiments.run, experiments.grid, experiments.check, report, stats, init):
+    app.command()(command)
 app.add_typer(datasets.app, name="datasets")
 app.add_typer(figure.app, name="figure")
-app.command()(report)
-app.command()(stats)
+app.add_typer(cache.app, name="cache")
 
 
 def _print_version(wanted: bool) -> None:
@@ -46,10 +50,15 @@ def _options(
 def main() -> None:
     try:
         app(prog_name="arpm-bench")
+    except SystemExit as stop:
+        if stop.code == 130:  # Typer's answer to Ctrl-C.
+            say(_INTERRUPTED)
+        raise
     except InputError as error:
         say(f"error: {error}")
         sys.exit(2)
     except KeyboardInterrupt:
+        say(_INTERRUPTED)
         sys.exit(130)
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""

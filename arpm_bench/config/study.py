@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arpm_bench.config.schema import Experiment
+from arpm_bench.config.user_code import UserCode
 
 
 @dataclass(frozen=True)
@@ -38,5 +39,5 @@ class Study:
     """The command-line words that narrowed or altered the run, such as ("--dataset", "wine")."""
     protocol_changes: tuple[str, ...] = ()
     """How the flags changed the protocol, such as "repeats 1, not 10"."""
-    code_folders: Mapping[str, Path] = field(default_factory=dict)
-    """For each method, the folder of the config that named its estimator."""
+    code: Mapping[str, UserCode] = field(default_factory=dict)
+    """For each method, the Python files beside its config that it may import."""

@@ -1,0 +1,80 @@
+"""A run before and while it goes: the plan, and the progress."""
+
+import math
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, TextColumn
+from rich.progress import Progress as Bar
+from rich.table import Column
+
+from arpm_bench.api import Prepared
+from arpm_bench.cli.console import say
+from arpm_bench.data.text import printable
+from arpm_bench.engine.plan import Job
+from arpm_bench.engine.progress import Progress, Watcher
+from arpm_bench.report.document import Table
+from arpm_bench.report.screen import Screen
+
+_BAR_SECONDS = 0.2
+_LINE_SECONDS = 10
+
+
+def print_plan(prepared: Prepared, cached: Mapping[Job, int], out: Path) -> None:
+    def row(name: str, points: str, jobs: list[Job]) -> list[str]:
+        counts = (sum(map(len, jobs)), sum(job.fits for job in jobs), sum(cached[job] for job in jobs))
+        return [name, points, *(f"{count:,}" for count in counts)]
+
+    rows = []
+    for method in prepared.study.experiment.methods:
+        if jobs := [job for job in prepared.plan if job.method == method]:
+            rows.append(row(method, f"{math.prod(map(len, jobs[0].recipe.axes.values())):,}", jobs))
+    rows.append(row("total", "", list(prepared.plan)))
+    screen = Screen()
+    screen.line(f"Data sets: {', '.join(prepared.datasets) or 'none'}.")
+    screen.gap()
+    screen.block(Table(["Method", "Grid points", "Tasks", "Fits", "Tasks cached"], rows, "lrrrr"))
+    screen.gap()
+    screen.line("A task is one split and model seed. Fits are counted one by one; sweeps share their work.")
+    screen.line(f"Nothing was run. The results would go to {out}.")
+
+
+@contextmanager
+def progress_display() -> Iterator[Watcher]:
+    """A bar on a terminal, and a plain line now and then elsewhere."""
+    console, started = Console(stderr=True), time.monotonic()
+    live = sys.stderr.isatty() and console.is_interactive
+    text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True))
+    bar = Bar(BarColumn(bar_width=16), text, console=console, transient=True, disable=not live)
+    line, shown, latest = bar.add_task("", total=None), started, Progress()
+
+    def watch(progress: Progress) -> None:
+        nonlocal shown, latest
+        latest = progress
+        if time.monotonic() - shown >= (_BAR_SECONDS if live else _LINE_SECONDS):
+            shown, left = time.monotonic(), progress.seconds_left()
+            status = _counts(progress) + ("" if left is None else f", {_duration(left)} left")
+            if live:
+                bar.update(line, description=status, total=progress.total, completed=progress.finished)
+            else:
+                say(f"{status} ({printable(progress.current)})")
+
+    if live:
+        with bar:
+            yield watch
+    else:
+        yield watch
+    say(f"{_counts(latest)}, in {_duration(time.monotonic() - started)}")
+
+
+def _counts(progress: Progress) -> str:
+    return f"{progress.total} tasks: {progress.done} done, {progress.cached} cached, {progress.failed} failed"
+
+
+def _duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"

@@ -1,0 +1,50 @@
+"""Checking the names by which one part of a config refers to another."""
+
+from collections.abc import Collection
+
+from arpm_bench.config.document import Place
+from arpm_bench.config.expressions import names_in
+from arpm_bench.config.mistakes import Mistakes
+from arpm_bench.config.schema import Claim, Experiment
+from arpm_bench.data import catalogue
+from arpm_bench.errors import suggest
+
+_FACTS = ("N", "d", "K", "M")
+
+
+def check_references(
+    experiment: Experiment, datasets: Collection[str], methods: Collection[str], found: Mistakes
+) -> None:
+    """`datasets` and `methods` are those of the config and of all that it extends."""
+
+    def require(place: Place, kind: str, name: str, known: Collection[str]) -> None:
+        if name not in known:
+            found.add(place, f'the config has no {kind} "{name}". {suggest(name, known)}')
+
+    if experiment.control is not None:
+        require(("control",), "method", experiment.control, methods)
+    cells = set()
+    for index, deviation in enumerate(experiment.deviations):
+        require(("deviations", index, "dataset"), "data set", deviation.dataset, datasets)
+        require(("deviations", index, "method"), "method", deviation.method, methods)
+        if (deviation.dataset, deviation.method) in cells:
+            found.add(("deviations", index), "this cell is listed twice under deviations. Remove one.")
+        cells.add((deviation.dataset, deviation.method))
+    for index, claim in enumerate(experiment.claims):
+        here = ("claims", index)
+        for name in claim.datasets or ():
+            for member in (name,) if name in datasets else catalogue.expand(name):
+                require((*here, "datasets"), "data set", member, datasets)
+        for place, name in _methods_named(claim):
+            require((*here, *place), "method", name, methods)
+        for axis in "xy" if claim.spearman else "":
+            with found.at(*here, "spearman", axis):
+                for name in sorted(names_in(getattr(claim.spearman, axis))):
+                    require((*here, "spearman", axis), "method or fact", name, [*methods, *_FACTS])
+
+
+def _methods_named(claim: Claim) -> list[tuple[Place, str]]:
+    if claim.compare:
+        others: list[tuple[Place, str]] = [(("compare", "than"), name) for name in claim.compare.than]
+        return [(("compare", "method"), claim.compare.method), *others]
+    return [(("threshold", "method"), claim.threshold.method)] if claim.threshold else []

@@ -1,0 +1,83 @@
+"""What a new user starts from: a commented config, and the JSON Schema by which editors check it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from arpm_bench.config.schema import Experiment
+from arpm_bench.errors import InputError
+
+SCHEMA_FILE = "arpm-bench.schema.json"
+
+_STARTER = f"""\
+# yaml-language-server: $schema={SCHEMA_FILE}
+title: My experiment
+
+# extends: table2          # start from a bundled experiment, and list only what differs
+
+datasets:                  # `arpm-bench datasets list` shows the catalogue
+  - iris
+  - wine
+  # - {{path: mine.csv, target: diagnosis, drop: [notes], group: patient}}
+
+cv: {{folds: 5, repeats: 2, seed: 0}}
+metric: accuracy           # or balanced_accuracy, f1_macro, mcc, kappa, roc_auc, average_precision
+
+methods:
+  Tree:
+    estimator: sklearn.tree.DecisionTreeClassifier
+    params: {{max_depth: 3}}
+  kNN:
+    estimator: sklearn.neighbors.KNeighborsClassifier
+    scale: standard        # fitted on the training rows; or minmax, or none
+    grid:                  # searched on the training rows of each split
+      n_neighbors: [1, 3, 5, 9]
+  # Mine: {{estimator: mine.Mine}}     # the class Mine in mine.py, beside this file
+
+# published: paper.csv     # the paper's table, as printed; each cell then gets a verdict
+
+claims:                    # `arpm-bench check` exits 1 unless they hold
+  - says: kNN reaches 90% on every set
+    threshold: {{method: kNN, at_least: 90}}
+"""
+
+
+def write_starter(path: Path) -> Path:
+    """Write the config and, beside it, the schema, whose path is returned."""
+    if path.exists():
+        raise InputError(f"{path}: this exists already. Give `init` another file name.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    schema = path.with_name(SCHEMA_FILE)
+    schema.write_text(schema_text(), encoding="utf-8")
+    path.write_text(_STARTER, encoding="utf-8")
+    return schema
+
+
+def schema_text() -> str:
+    """The models' schema, widened to what a file may hold before it is merged and its shorthands read."""
+    schema = Experiment.model_json_schema()
+    definitions = schema["$defs"]
+    # With `extends`, another file may give any key.
+    schema |= {"if": {"not": {"required": ["extends"]}}, "then": {"required": schema.pop("required")}}
+    for name in ("Method", "Published", "Range"):
+        del definitions[name]["required"]
+    source = definitions["Source"]["properties"]
+    for key in ("path", "url", "checksum", "test", "drop", "missing", "categorical"):
+        _allow(source[key], "string", "number", "array")
+    for key in ("name", "label", "target", "group", "positive", "sheet"):
+        _allow(source[key], "number", "boolean")
+    for name in ("Source", "Published"):
+        _allow(definitions[name], "string")
+    method = definitions["Method"]["properties"]
+    for entry in (definitions["Method"], *method.values(), method["grid"]["additionalProperties"]):
+        _allow(entry, "null")
+    return json.dumps({"$schema": "http://json-schema.org/draft-07/schema#", **schema}, indent=1) + "\n"
+
+
+def _allow(entry: dict[str, Any], *types: str) -> None:
+    notes: dict[str, Any] = {
+        key: entry.pop(key) for key in ("title", "description", "default") if key in entry
+    }
+    options = [dict(entry), *({"type": name} for name in types)]
+    entry.clear()
+    entry.update(notes, anyOf=options)

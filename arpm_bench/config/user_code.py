@@ -1,0 +1,121 @@
+"""The Python files beside a config.
+
+They are read once and imported from memory, so that what runs is what was hashed, even if a file is
+edited meanwhile or the worker has no access to it.
+"""
+
+import ast
+import hashlib
+import sys
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.abc import MetaPathFinder, SourceLoader
+from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_file_location
+from pathlib import Path
+from typing import Any
+
+from arpm_bench.errors import InputError
+
+MAX_BYTES = 50_000_000
+_OWN_DEPENDENCIES = frozenset({"arpm_bench", "numba", "numpy", "pandas", "scipy", "sklearn"})
+
+
+@dataclass(frozen=True)
+class UserCode:
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """By their paths under the folder."""
+    folder: str = ""
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(sorted(self.files.items())).encode()).hexdigest()
+
+    @cached_property
+    def modules(self) -> frozenset[str]:
+        """The top-level names."""
+        return frozenset(path.partition("/")[0].removesuffix(".py") for path in self.files)
+
+
+def is_reserved(name: str) -> bool:
+    """A file of this name would hide a module that everything else needs."""
+    return name in sys.stdlib_module_names or name in _OWN_DEPENDENCIES or name == "__main__"
+
+
+def gather(folder: Path, modules: Iterable[str]) -> UserCode:
+    """If any of the modules is in the folder: its .py files, and those of each subfolder that they import."""
+    words = {name for name in modules if name.isidentifier() and not is_reserved(name)}
+    if not any((folder / f"{name}.py").is_file() or any((folder / name).glob("*.py")) for name in words):
+        return UserCode()
+    files: dict[str, bytes] = {}
+    waiting = {path.name: path for path in folder.iterdir() if path.is_dir() and not is_reserved(path.name)}
+    paths = [path for path in folder.glob("*.py") if not is_reserved(path.stem)]
+    while True:
+        for path in filter(Path.is_file, paths):
+            files[path.relative_to(folder).as_posix()] = path.read_bytes()
+        if sum(map(len, files.values())) > MAX_BYTES:
+            raise InputError(
+                f"{folder}: over {MAX_BYTES:,} bytes of Python files. Install them as a package."
+            )
+        if not (named := (words | imported_names(UserCode(files))) & waiting.keys()):
+            return UserCode(files, str(folder.absolute()))
+        paths = [path for name in named for path in waiting.pop(name).rglob("*.py")]
+
+
+def imported_names(code: UserCode) -> set[str]:
+    """The top-level modules that the files import."""
+    names: set[str] = set()
+    for source in code.files.values():
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+            for node in ast.walk(ast.parse(source)):
+                if isinstance(node, ast.Import):
+                    names.update(alias.name for alias in node.names)
+                elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                    names.add(node.module)
+    return {name.partition(".")[0] for name in names}
+
+
+class _Importer(MetaPathFinder, SourceLoader):  # type: ignore[misc]
+    def __init__(self, code: UserCode) -> None:
+        self.sources = {str(Path(code.folder, path)): source for path, source in code.files.items()}
+        self.paths: dict[str, str] = {}
+        for path in sorted(code.files, key=lambda path: path.endswith("__init__.py")):
+            *packages, file = path.removesuffix(".py").split("/")
+            for depth in range(1, len(packages) + 1):
+                package = packages[:depth]
+                self.paths.setdefault(".".join(package), str(Path(code.folder, *package, "__init__.py")))
+            name = ".".join(packages if file == "__init__" else [*packages, file])
+            self.paths[name] = str(Path(code.folder, path))
+
+    def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if fullname not in self.paths:
+            return None
+        return spec_from_file_location(fullname, self.paths[fullname], loader=self)
+
+    def get_filename(self, fullname: str) -> str:
+        return self.paths[fullname]
+
+    def get_data(self, path: str) -> bytes:
+        # A folder with no __init__.py is a package too. Other files are a package's data.
+        return self.sources.get(path, b"") if path.endswith(".py") else Path(path).read_bytes()
+
+
+@contextmanager
+def importable(code: UserCode) -> Iterator[None]:
+    """Within the block, these modules are imported afresh; after it, the process is as it was."""
+
+    def remove() -> dict[str, Any]:
+        names = [name for name in sys.modules if name.partition(".")[0] in code.modules]
+        return {name: sys.modules.pop(name) for name in names}
+
+    importer, before = _Importer(code), remove()
+    sys.meta_path.insert(0, importer)
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(importer)
+        remove()
+        sys.modules.update(before)

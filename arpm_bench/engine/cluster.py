@@ -1,0 +1,175 @@
+"""Running tasks on a Dask cluster. Each thread of a Dask worker drives one of our worker processes."""
+
+import logging
+import multiprocessing
+import pickle
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from queue import Empty, LifoQueue, SimpleQueue
+from typing import Any, TypeVar
+
+from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+
+from arpm_bench import __version__
+from arpm_bench.data.dataset import Dataset
+from arpm_bench.engine.fingerprints import libraries, package_code, task_code
+from arpm_bench.engine.task import Failure, Outcome, Task
+from arpm_bench.engine.worker import Worker
+from arpm_bench.errors import InputError
+
+log = logging.getLogger(__name__)
+
+Ticket = TypeVar("Ticket")
+
+_CONNECT_SECONDS = 4
+_QUEUED_FOR_EACH_THREAD = 3
+_SAME_INSTALLATION = "Install the same versions on every machine, then restart the scheduler and the workers."
+
+
+def installation(packages: list[str]) -> dict[str, str]:
+    """All that a cached result assumes about the machine that computed it."""
+    others = {f"the code of {name}": package_code(name) or "missing" for name in packages}
+    return {"arpm-bench": __version__, "the code of arpm-bench": task_code(), **libraries(), **others}
+
+
+def _difference(ours: Mapping[str, str], theirs: Mapping[str, str]) -> str:
+    name = next((name for name in ours if ours[name] != theirs.get(name)), None)
+    return f"{name} is {theirs.get(name, 'missing')} there, and {ours[name]} here" if name else ""
+
+
+class _Station(WorkerPlugin):
+    """A run's data and processes on one Dask worker. Dask sends it to each once, to late ones too."""
+
+    def __init__(self, datasets: Mapping[str, Dataset], packages: list[str]) -> None:
+        self.datasets, self.packages, self.expected = datasets, packages, installation(packages)
+
+    def setup(self, worker: Any) -> None:
+        self.difference = _difference(self.expected, installation(self.packages))
+        self.idle: LifoQueue[Worker] = LifoQueue()
+        self.workers = [Worker() for _ in range(worker.state.nthreads)]
+        for own in self.workers:
+            self.idle.put(own)
+        # Dask's workers are daemons, which may have no children. Ours exit with their parent.
+        multiprocessing.current_process().daemon = False
+
+    def teardown(self, worker: Any) -> None:
+        for own in self.workers:
+            own.close()
+
+
+def _compute(station_name: str, packed: bytes, timeout: float | None) -> Outcome | Failure:
+    host = get_worker()
+    station: Any = host.plugins.get(station_name)
+    if station is None or station.difference:
+        cause = station.difference if station else "it could not take the data"
+        raise InputError(f"--scheduler: the worker {host.address} differs: {cause}. {_SAME_INSTALLATION}")
+    task, worker = pickle.loads(packed), station.idle.get()
+    try:
+        result = worker.compute(task, station.datasets[task.dataset], timeout)
+    finally:
+        station.idle.put(worker)
+    if worker.closed:  # Dask's worker is shutting down, which is no fault of the estimator.
+        from distributed import Reschedule
+
+        raise Reschedule
+    return result
+
+
+class ClusterBackend:
+    def __init__(
+        self, address: str, datasets: Mapping[str, Dataset], packages: list[str], timeout: float | None
+    ) -> None:
+        self._address, self._timeout, self._name = address, timeout, f"arpm-bench-{uuid.uuid4().hex}"
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        try:
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise InputError(
+                f"--scheduler: no Dask scheduler answers at {address} ({error}). "
+                "Give the address that `dask scheduler` printed, such as tcp://127.0.0.1:8786."
+            ) from None
+        try:
+            self._require_same_installation(packages)
+            self._client.register_plugin(_Station(datasets, packages), name=self._name)
+        except BaseException:
+            self._client.close()
+            raise
+        if not self._client.nthreads():
+            log.info("The scheduler at %s has no workers yet. Waiting for some.", address)
+
+    def run(self, tasks: Iterator[tuple[Ticket, Task]]) -> Iterator[tuple[Ticket, Outcome | Failure]]:
+        running: dict[Any, Ticket] = {}
+        finished: SimpleQueue[Any] = SimpleQueue()
+        room, asked = 1, -1.0
+        while True:
+            if time.monotonic() - asked > 1:
+                room, asked = max(1, _QUEUED_FOR_EACH_THREAD * self._threads()), time.monotonic()
+            for ticket, task in islice(tasks, max(0, room - len(running))):
+                # Packed, so that Dask does not search the config's values for things to compute.
+                future = self._client.submit(
+                    _compute, self._name, pickle.dumps(task), self._timeout, pure=False
+                )
+                running[future] = ticket
+                future.add_done_callback(finished.put)
+            if not running:
+                return
+            with suppress(Empty):
+                future = finished.get(timeout=0.5)
+                yield running.pop(future), self._result(future)
+
+    def close(self) -> None:
+        with suppress(Exception):  # The scheduler may be gone.
+            if self._client.status == "running":
+                self._client.unregister_worker_plugin(self._name)
+        with suppress(Exception):
+            self._client.close(timeout=1)
+
+    def _threads(self) -> int:
+        try:
+            if self._client.status == "running":
+                return sum(self._client.nthreads().values())
+        except OSError:
+            pass
+        raise self._lost()
+
+    def _result(self, future: Any) -> Outcome | Failure:
+        try:
+            return future.result()
+        except KilledWorker:
+            return Failure("several Dask workers in turn died while running it")
+        except InputError:
+            raise
+        except Exception as error:
+            raise self._lost(f" ({type(error).__name__}: {error})") from None
+
+    def _lost(self, cause: str = "") -> InputError:
+        return InputError(
+            f"--scheduler: lost the cluster at {self._address}{cause}. "
+            "Finished tasks are cached: run the same command again to resume."
+        )
+
+    def _require_same_installation(self, packages: list[str]) -> None:
+        # A local function travels whole, so it also runs where this package is old or missing.
+        def ask() -> dict[str, str]:
+            from importlib import import_module
+
+            try:
+                version = import_module("arpm_bench").__version__
+            except ImportError:
+                return {}
+            try:
+                return import_module("arpm_bench.engine.cluster").installation(packages)
+            except Exception:
+                return {"arpm-bench": version}
+
+        ours = installation(packages)
+        for worker, theirs in self._client.run(ask).items():
+            if difference := _difference(ours, theirs):
+                raise InputError(
+                    f"--scheduler: the worker {worker} differs: {difference}. {_SAME_INSTALLATION}"
+                )
+        if difference := _difference({"arpm-bench": __version__}, self._client.run_on_scheduler(ask)):
+            raise InputError(f"--scheduler: the scheduler differs: {difference}. {_SAME_INSTALLATION}")

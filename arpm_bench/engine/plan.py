@@ -1,0 +1,186 @@
+"""From a study and its data to tasks, each with the key under which it is cached."""
+
+import hashlib
+import logging
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from arpm_bench.config.grids import Point, axis_values, count_points
+from arpm_bench.config.methods import estimator_paths
+from arpm_bench.config.schema import Experiment, Method
+from arpm_bench.config.study import Study
+from arpm_bench.config.user_code import UserCode, imported_names
+from arpm_bench.data.dataset import Dataset
+from arpm_bench.engine.fingerprints import libraries, package_code, task_code
+from arpm_bench.engine.protocol import count_splits, outer_splits
+from arpm_bench.engine.splits import Split
+from arpm_bench.engine.task import Nested, Recipe, Task
+from arpm_bench.errors import InputError
+from arpm_bench.metrics import NEEDS_SCORES
+
+log = logging.getLogger(__name__)
+
+MAX_FITS = 100_000_000
+MAX_TASKS = 2_000_000
+MAX_CELL_BYTES = 2_000_000_000
+"""Of one cell's predictions."""
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """A data set's outer splits, which every method shares."""
+
+    each: Sequence[Split]
+    seed: int
+
+    @cached_property
+    def digests(self) -> list[str]:
+        return [hashlib.sha256(split.test.astype("<i8").tobytes()).hexdigest()[:32] for split in self.each]
+
+    @cached_property
+    def digest(self) -> str:
+        return _hash(self.digests)[:16]
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """The tasks of one cell."""
+
+    dataset: Dataset
+    method: str
+    recipe: Recipe
+    splits: Splits
+    seeds: int
+    code: Mapping[str, str]
+    """Digests of all that the fits run: this package's, and any other's."""
+
+    def __len__(self) -> int:
+        return len(self.splits.each) * self.seeds
+
+    @property
+    def fits(self) -> int:
+        """What fitting each point on its own would take."""
+        return len(self) * _fits_in_task(math.prod(map(len, self.recipe.axes.values())), self.recipe.nested)
+
+    @cached_property
+    def key(self) -> str:
+        data, recipe = self.dataset, self.recipe
+        positive = data.positive if recipe.wants_scores and recipe.nested else None
+        fitting = [recipe.estimator, recipe.params, recipe.scale, recipe.axes, recipe.wants_scores]
+        return _hash([data.digest, data.classes, positive, fitting, recipe.nested, self.code, libraries()])
+
+    def tasks(self) -> Iterator[tuple[str, Task]]:
+        """Split by split, each with its seeds. The keys are unique under the job's own."""
+        for split, digest in zip(self.splits.each, self.splits.digests, strict=True):
+            for number in range(self.seeds):
+                seed = model_seed(self.splits.seed, split.repeat, split.fold, number)
+                yield f"{digest}-{seed}", Task(self.dataset.name, self.recipe, split.test, seed)
+
+    def at(self, point: Point) -> "Job":
+        """The same cell at one grid point."""
+        return replace(
+            self, recipe=replace(self.recipe, axes={name: [value] for name, value in point.items()})
+        )
+
+
+@cache
+def model_seed(seed: int, repeat: int, fold: int, number: int) -> int:
+    """What every `random_state` that the config leaves unset becomes."""
+    return int(np.random.SeedSequence([seed, repeat, fold, number]).generate_state(1)[0] >> 1)
+
+
+def make_plan(study: Study, datasets: Mapping[str, Dataset]) -> list[Job]:
+    """Small data sets go first, so that mistakes and first results come early."""
+    experiment = study.experiment
+    _require_within_limits(experiment, datasets)
+    recipes = {
+        name: _recipe(experiment, method, study.code.get(name, UserCode()))
+        for name, method in experiment.methods.items()
+    }
+    code = {name: _code(method, recipes[name].code) for name, method in experiment.methods.items()}
+    for name, method in experiment.methods.items():
+        if method.seeds > 1 and method.params.get("random_state") is not None:
+            log.warning("%s: random_state is fixed, so its %d seeds give one model.", name, method.seeds)
+    nested = any(recipe.nested for recipe in recipes.values())
+    jobs = []
+    for dataset in sorted(datasets.values(), key=size_of):
+        splits = Splits(outer_splits(dataset, experiment.cv, experiment.metric, nested), experiment.cv.seed)
+        for name, method in experiment.methods.items():
+            jobs.append(Job(dataset, name, recipes[name], splits, method.seeds, code[name]))
+    return jobs
+
+
+def size_of(dataset: Dataset) -> int:
+    """Roughly proportional to the cost of a fit."""
+    rows, columns = dataset.X.shape
+    return rows * (columns + 20) * (len(dataset.classes) - 1)
+
+
+def _nested(experiment: Experiment, method: Method) -> Nested | None:
+    if method.select != "nested" or count_points(method.grid) == 1:
+        return None
+    return Nested(experiment.cv.inner_folds, experiment.cv.seed, experiment.metric)
+
+
+def _fits_in_task(points: int, nested: Nested | None) -> int:
+    return points * nested.folds + 1 if nested else points
+
+
+def _recipe(experiment: Experiment, method: Method, code: UserCode) -> Recipe:
+    axes = {name: axis_values(axis) for name, axis in sorted(method.grid.items())}
+    wants_scores = experiment.metric in NEEDS_SCORES
+    return Recipe(
+        method.estimator, method.params, method.scale, axes, code, wants_scores, _nested(experiment, method)
+    )
+
+
+def _code(method: Method, own: UserCode) -> dict[str, str]:
+    paths = estimator_paths(method)
+    named = {path.partition(".")[0] for path in paths}
+    packages = (named | imported_names(own)) - own.modules
+    stock = named <= {"sklearn", "arpm_bench"} and not any("ARPM" in path for path in paths)
+    return {
+        "<task>": task_code(with_arpm=not stock),
+        "<beside>": own.digest,
+        **{name: digest for name in sorted(packages) if (digest := package_code(name))},
+    }
+
+
+def _require_within_limits(experiment: Experiment, datasets: Mapping[str, Dataset]) -> None:
+    tasks = fits = 0
+    advice = "Use fewer repeats, seeds, data sets or grid points."
+    for dataset in datasets.values():
+        splits = count_splits(dataset, experiment.cv)
+        rows = dataset.test_rows or len(dataset.y) * (
+            1 if experiment.cv.folds == "leave-one-out" else experiment.cv.repeats
+        )
+        row_bytes = 8 * len(dataset.classes) if experiment.metric in NEEDS_SCORES else 1
+        for name, method in experiment.methods.items():
+            points, nested = count_points(method.grid), _nested(experiment, method)
+            tasks += splits * method.seeds
+            fits += splits * method.seeds * _fits_in_task(points, nested)
+            size = rows * method.seeds * (1 if nested else points) * row_bytes
+            if size > MAX_CELL_BYTES and fits <= MAX_FITS:
+                raise InputError(
+                    f"the predictions of {name} on {dataset.name} would take {size:,} bytes; "
+                    f"the limit is {MAX_CELL_BYTES:,}. {advice}"
+                )
+    for count, limit, what in ((fits, MAX_FITS, "fits"), (tasks, MAX_TASKS, "tasks")):
+        if count > limit:
+            raise InputError(f"the plan has {count:,} {what}; the limit is {limit:,}. {advice}")
+
+
+def _hash(value: Any) -> str:
+    return hashlib.sha256(repr(_canonical(value)).encode()).hexdigest()
+
+
+def _canonical(value: Any) -> Any:
+    """The order of keys does not matter, but that 1 is not 1.0 does."""
+    if isinstance(value, Mapping):
+        return {key: _canonical(value[key]) for key in sorted(value, key=repr)}
+    return [_canonical(item) for item in value] if isinstance(value, list | tuple) else value

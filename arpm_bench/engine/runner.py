@@ -1,0 +1,106 @@
+"""Getting every task's outcome: from the cache, or from a back end and into the cache."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from arpm_bench.engine.cache import Cache
+from arpm_bench.engine.plan import Job
+from arpm_bench.engine.progress import Progress, Watcher
+from arpm_bench.engine.task import Failure, Outcome, Task
+from arpm_bench.errors import InputError
+
+if TYPE_CHECKING:
+    from arpm_bench.engine.cluster import ClusterBackend
+    from arpm_bench.engine.local import LocalBackend
+
+Ticket = tuple[Job, int, str]
+"""A task's job, its place there, and its key."""
+
+
+@dataclass(frozen=True)
+class Execution:
+    """How to run. None of this can change a result."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+    fresh: bool = False
+    timeout: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise InputError(f"--jobs is {self.jobs}. Give 1 or more, or leave it out for all cores.")
+        if self.timeout is not None and not 0 < self.timeout < 1e9:
+            raise InputError(f"--timeout is {self.timeout:g}. Give a positive number of seconds.")
+
+
+class Runner:
+    """Close it to stop its workers."""
+
+    def __init__(self, plan: Sequence[Job], execution: Execution, watcher: Watcher | None = None) -> None:
+        self.cache, self.progress = Cache(), Progress()
+        self._plan, self._execution, self._watcher = plan, execution, watcher
+        self._backend: LocalBackend | ClusterBackend | None = None
+
+    def cached(self, job: Job) -> list[Outcome | None]:
+        known = {} if self._execution.fresh else self.cache.read(job.key)
+        return [known.get(key) for key, _ in job.tasks()]
+
+    def gather(self, jobs: Sequence[Job]) -> dict[Job, list[Outcome] | Failure]:
+        """Each job's outcomes in the order of its tasks, or the first of its failures."""
+        outcomes = {job: self.cached(job) for job in jobs}
+        failures: dict[Job, dict[int, Failure]] = {}
+        for job, found in outcomes.items():
+            self.progress.expect(job, len(found) - found.count(None))
+
+        def waiting() -> Iterator[tuple[Ticket, Task]]:
+            for job in jobs:
+                for place, (key, task) in enumerate(job.tasks() if None in outcomes[job] else ()):
+                    if outcomes[job][place] is None and job in failures:
+                        self.progress.fail(job)
+                    elif outcomes[job][place] is None:
+                        yield (job, place, key), task
+
+        if self.progress.finished < self.progress.total or self._execution.scheduler:
+            backend = self._connect()
+            self._tell()
+            for (job, place, key), result in backend.run(waiting()):
+                if isinstance(result, Failure):
+                    failures.setdefault(job, {})[place] = result
+                    self.progress.fail(job)
+                else:
+                    self.cache.write(job.key, key, result)
+                    outcomes[job][place] = result
+                    self.progress.succeed(job, result.seconds)
+                self._tell()
+        self._tell()
+        return {
+            job: failures[job][min(failures[job])] if job in failures else list(filter(None, found))
+            for job, found in outcomes.items()
+        }
+
+    def close(self) -> None:
+        if self._backend is not None:
+            self._backend.close()
+        self.cache.close()
+
+    def _tell(self) -> None:
+        if self._watcher is not None:
+            self._watcher(self.progress)
+
+    def _connect(self) -> "LocalBackend | ClusterBackend":
+        if self._backend is not None:
+            return self._backend
+        execution, datasets = self._execution, {job.dataset.name: job.dataset for job in self._plan}
+        if execution.scheduler is None:
+            from arpm_bench.engine.local import LocalBackend
+
+            self._backend = LocalBackend(datasets, execution.jobs, execution.timeout)
+            return self._backend
+        try:
+            from arpm_bench.engine.cluster import ClusterBackend
+        except ModuleNotFoundError:
+            raise InputError('--scheduler needs Dask. Install the extra: pip install ".[cluster]"') from None
+        packages = sorted({name for job in self._plan for name in job.code if name.isidentifier()})
+        self._backend = ClusterBackend(execution.scheduler, datasets, packages, execution.timeout)
+        return self._backend

@@ -1,0 +1,125 @@
+"""A process that computes one task at a time, so that a crash or a time limit costs that task alone."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from loky import ProcessPoolExecutor
+
+from arpm_bench.config.user_code import UserCode, importable
+from arpm_bench.data.dataset import Dataset
+from arpm_bench.engine.task import Failure, Outcome, Recipe, Task
+
+_THREADS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")
+_ENVIRONMENT = {f"{name}_NUM_THREADS": "1" for name in _THREADS} | {
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+}
+_START_SECONDS = 300
+"""Imports and compilation get this long on top of a time limit."""
+
+
+class Worker:
+    """Used by one thread, but any thread may `close` it."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._warm: list[Recipe] = []
+        self._lock = threading.Lock()
+        self.closed = False
+
+    def compute(self, task: Task, dataset: Dataset, timeout: float | None) -> Outcome | Failure:
+        try:
+            if task.recipe not in self._warm:
+                self._call(timeout and timeout + _START_SECONDS, _warm_up, task.recipe)
+                self._warm.append(task.recipe)
+            return self._call(timeout, _compute, task, dataset)
+        except TimeoutError:
+            self._stop()
+            return Failure(f"a task took longer than --timeout {timeout:g} s")
+        except BrokenExecutor:
+            self._stop()
+            return Failure("its process died: the estimator crashed or exited, or memory ran out")
+
+    def close(self) -> None:
+        self.closed = True
+        self._stop()
+
+    def _call(self, timeout: float | None, function: Callable[..., Any], *arguments: Any) -> Any:
+        with self._lock:
+            if self.closed:
+                raise BrokenExecutor
+            if self._pool is None:
+                self._pool = ProcessPoolExecutor(
+                    1, initializer=_start, initargs=(os.getpid(),), env=_ENVIRONMENT
+                )
+                # The process inherits this, so Ctrl-C cannot reach it even while Python starts.
+                if (
+                    hasattr(signal, "pthread_sigmask")
+                    and threading.current_thread() is not threading.main_thread()
+                ):
+                    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            future = self._pool.submit(function, *arguments)
+        return future.result(timeout)
+
+    def _stop(self) -> None:
+        with self._lock:
+            pool, self._pool, self._warm = self._pool, None, []
+            if pool is not None:
+                pool.shutdown(kill_workers=True)
+
+
+# The rest runs in the worker's process.
+
+_imported: dict[str, ExitStack] = {}
+"""The user's code that is importable now, by its digest. Importing it for each task could be slow."""
+
+
+def _start(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(OSError):
+        os.dup2(2, 1)  # Standard output is for results, not for what estimators print.
+    sys.stdout = sys.stderr
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+
+
+def _exit_with(parent: int) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.3)
+    os._exit(1)
+
+
+def _use(code: UserCode) -> None:
+    if code.files and code.digest not in _imported:
+        while _imported:
+            _imported.popitem()[1].close()
+        _imported[code.digest] = stack = ExitStack()
+        stack.enter_context(importable(code))
+
+
+def _warm_up(recipe: Recipe) -> None:
+    from arpm_bench.engine.fitting import warm_up
+
+    _use(recipe.code)
+    with suppress(Exception, SystemExit):  # The task will meet the same error, and report it.
+        warm_up(recipe)
+
+
+def _compute(task: Task, dataset: Dataset) -> Outcome | Failure:
+    from arpm_bench.engine.fitting import compute, describe
+
+    _use(task.recipe.code)
+    try:
+        return compute(task, dataset)
+    except BaseException as error:  # An estimator's KeyboardInterrupt must not pass for the user's.
+        return Failure(describe(error, task.recipe))

@@ -1,0 +1,12 @@
+title: The R2ELM grid
+extends: r2
+datasets: [r2-small]
+methods: {R2SVM: null, R2_1+SVM: null, R2*SVM: null, R2*_1+SVM: null, ELM+SIG: null}
+claims:
+  - says: "Hypothesis 1: R2ELM is weak where a linear model is weak"
+    spearman: {x: "`SVM` / `SVM+RBF`", y: "`R2ELM` / `SVM+RBF`"}
+  - says: "Hypothesis 2 as computed: R2ELM does better on a low-dimensional manifold"
+    spearman: {x: (d - M) / d, y: "`R2ELM` / `SVM+RBF`"}
+  - says: "Hypothesis 2 as worded: R2ELM's accuracy rises with d - M"
+    spearman: {x: d - M, y: "`R2ELM`"}
+    expect: fails

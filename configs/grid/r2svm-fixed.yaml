@@ -1,0 +1,12 @@
+title: The R2_1+SVM grid
+extends: r2
+datasets: [r2-small]
+methods: {R2SVM: null, R2ELM: null, R2*SVM: null, R2*_1+SVM: null, ELM+SIG: null}
+claims:
+  - says: "Hypothesis 1: R2_1+SVM is weak where a linear model is weak"
+    spearman: {x: "`SVM` / `SVM+RBF`", y: "`R2_1+SVM` / `SVM+RBF`"}
+  - says: "Hypothesis 2 as computed: R2_1+SVM does better on a low-dimensional manifold"
+    spearman: {x: (d - M) / d, y: "`R2_1+SVM` / `SVM+RBF`"}
+  - says: "Hypothesis 2 as worded: R2_1+SVM's accuracy rises with d - M"
+    spearman: {x: d - M, y: "`R2_1+SVM`"}
+    expect: fails

@@ -1,0 +1,89 @@
+# S. Jastrzębski and I. Sieradzki, "On Certain Limitations of Recursive Representation Model", Schedae
+# Informaticae 25 (2016), doi:10.4467/20838476SI.16.003.6184. docs/reproduction.md lists our readings.
+title: The R² paper, all eight columns
+
+datasets: [r2-all]
+
+cv: {folds: 5, repeats: 1, seed: 0}
+
+methods:
+  R2SVM: &r2
+    estimator: arpm_bench.R2Classifier
+    grid:
+      recurrent: [true, false]
+      scale: [true, false]
+      fit_c: [true, false]
+      alpha: {from: 0.1, to: 2.0, count: 8}
+      depth: {from: 1, to: 10}
+    select: best
+    seeds: 3
+  R2ELM:
+    <<: *r2
+    params:
+      estimator: {estimator: arpm_bench.ELMClassifier, params: {activation: linear, n_hidden: 60, C: 100}}
+  # The paper does not mention balanced class weights. These three columns reproduce only with them.
+  R2_1+SVM:
+    <<: *r2
+    params:
+      estimator: &balanced {estimator: arpm_bench.LinearSVM, params: {class_weight: balanced}}
+      middle: ones
+  R2*SVM:
+    <<: *r2
+    params: {estimator: *balanced, copies: 3}
+  R2*_1+SVM:
+    <<: *r2
+    params: {estimator: *balanced, copies: 3, middle: ones}
+  SVM+RBF:
+    estimator: sklearn.svm.SVC
+    scale: minmax
+    grid:
+      C: {base: e, from: -7, to: 6}
+      gamma: {base: e, from: -10, to: 10}
+    select: best
+  ELM+SIG:
+    estimator: arpm_bench.ELMClassifier
+    scale: minmax
+    grid:
+      n_hidden: {from: 20, to: 100, step: 20}
+      C: {base: 10, from: 0, to: 6}
+    select: best
+  SVM:
+    estimator: arpm_bench.LinearSVM
+    scale: minmax
+    grid:
+      C: {base: e, from: -7, to: 6}
+    select: best
+
+published:
+  path: r2-published.csv
+  source: the authors' notebook (github.com/gmum/r2-learner, 2015)
+  ignore: [R2_random+SVM, SVM+RBF*]
+  not_comparable:
+    satimage: the paper's 10870 rows repeat 4435 of them across folds, and we use the 6435 distinct ones
+
+claims:
+  - says: "Hypothesis 1: R2SVM is weak where a linear model is weak (the authors' 20 sets)"
+    spearman: {x: "`SVM` / `SVM+RBF`", y: "`R2SVM` / `SVM+RBF`", paper: 0.9}
+    datasets: [r2-small]
+  - says: "Hypothesis 2 as computed: R2SVM does better on a low-dimensional manifold (20 sets)"
+    spearman: {x: (d - M) / d, y: "`R2SVM` / `SVM+RBF`", paper: 0.7}
+    datasets: [r2-small]
+  - says: "Hypothesis 2 as worded: R2SVM's accuracy rises with d - M (20 sets)"
+    spearman: {x: d - M, y: "`R2SVM`"}
+    datasets: [r2-small]
+    expect: fails
+  - says: Hypothesis 1 on all 23 sets
+    spearman: {x: "`SVM` / `SVM+RBF`", y: "`R2SVM` / `SVM+RBF`"}
+  - says: Hypothesis 2 as computed, on all 23 sets
+    spearman: {x: (d - M) / d, y: "`R2SVM` / `SVM+RBF`"}
+  - says: Hypothesis 2 as worded, on all 23 sets
+    spearman: {x: d - M, y: "`R2SVM`"}
+    expect: fails
+  - says: R2SVM and R2ELM are no better than SVM+RBF on most sets
+    compare: {method: SVM+RBF, is: not_worse, than: [R2SVM, R2ELM], across: most}
+  - says: Tripling the columns helps R2SVM on most sets
+    compare: {method: R2*SVM, is: better, than: [R2SVM], across: most}
+  - says: Tripling the columns helps R2_1+SVM on most sets
+    compare: {method: R2*_1+SVM, is: better, than: [R2_1+SVM], across: most}
+  - says: R2*_1+SVM is comparable to R2SVM on most sets
+    compare: {method: R2*_1+SVM, is: not_worse, than: [R2SVM], across: most}

@@ -1,0 +1,74 @@
+# T. Maszczyk and W. Duch, "Almost Random Projection Machine with Margin Maximization and Kernel Features",
+# ICANN 2010, doi:10.1007/978-3-642-15822-3_5. docs/reproduction.md lists the readings that we had to choose.
+title: The aRPM paper, Table 2
+
+datasets:
+  - {name: appendicitis, label: Appendicitis}
+  - {name: diabetes, label: Diabetes}
+  - {name: glass, label: Glass}
+  - {name: cleveland, label: Heart}
+  - {name: liver, label: Liver}
+  - {name: wine, label: Wine}
+  - {name: parity8, label: Parity8}
+  - {name: parity10, label: Parity10}
+
+cv: {folds: 10, repeats: 10, inner_folds: 5, seed: 0}
+
+methods:
+  NB:
+    estimator: arpm_bench.KernelNB
+    scale: standard
+  kNN:
+    estimator: sklearn.neighbors.KNeighborsClassifier
+    scale: standard
+    grid:
+      n_neighbors: {from: 1, to: 25}
+  SSV:
+    estimator: arpm_bench.SSVTreeClassifier
+    scale: standard
+    grid:  # From a single leaf to the full tree, so that a tie goes to the smaller tree.
+      leaf_cost: [1000000, 32, 16, 12, 8, 6, 4, 3, 2, 1.5, 1, 0.5, 0]
+  SVM(L):
+    estimator: sklearn.svm.SVC
+    params: {kernel: linear}
+    scale: standard
+    grid:
+      C: {base: 2, from: -5, to: 5, step: 2}
+  SVM(G):
+    estimator: sklearn.svm.SVC
+    params: {kernel: rbf}
+    scale: standard
+    grid:
+      C: {base: 2, from: -3, to: 7, step: 2}
+      gamma: {base: 2, from: -9, to: 1, step: 2}
+  # aRPM standardises its input itself.
+  aRPM-no:
+    estimator: arpm_bench.ARPMClassifier
+    params: {margin: false}
+  aRPM(WTA):
+    estimator: arpm_bench.ARPMClassifier
+  aRPM(LDA):
+    estimator: arpm_bench.ARPMClassifier
+    params: {readout: lda}
+
+published:
+  path: table2-published.csv
+  source: Maszczyk and Duch (2010), Table 2
+
+claims:
+  - says: The margin test improves aRPM on every data set
+    compare: {method: aRPM(WTA), is: better, than: [aRPM-no], across: all}
+    expect: fails
+  - says: aRPM(LDA) is the best method on every data set, or equivalent to it
+    compare:
+      method: aRPM(LDA)
+      is: not_worse
+      than: [NB, kNN, SSV, SVM(L), SVM(G), aRPM-no, aRPM(WTA)]
+      across: all
+    expect: fails
+  - says: aRPM(LDA) beats both SVMs on most data sets
+    compare: {method: aRPM(LDA), is: better, than: [SVM(L), SVM(G)], across: most}
+    expect: fails
+  - says: aRPM(WTA) solves parity
+    threshold: {method: aRPM(WTA), at_least: 100}
+    datasets: [parity8, parity10]
