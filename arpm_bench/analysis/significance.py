@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -49,11 +50,16 @@ def wilcoxon(gaps: NDArray[np.float64], alternative: Alternative = "two-sided") 
         return statistic, 0.5 if alternative == "greater" and gaps[0] > 0 else 1.0
     if len(gaps) > _EXACT_SIGNS:
         return statistic, float(stats.wilcoxon(gaps, zero_method="zsplit", alternative=alternative).pvalue)
-    # The p of stats.wilcoxon, which takes seconds here because it ranks every permutation again.
+    return statistic, _exact_p(tuple(sorted(signed)), alternative)
+
+
+@lru_cache(maxsize=1024)
+def _exact_p(signed: tuple[float, ...], alternative: Alternative) -> float:
+    """The p of stats.wilcoxon, which takes seconds here because it ranks every permutation again."""
     test = stats.permutation_test(
         (signed,), np.sum, permutation_type="samples", n_resamples=np.inf, alternative=alternative
     )
-    return statistic, float(test.pvalue)
+    return float(test.pvalue)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -82,7 +88,7 @@ def corrected_t(first: ArrayLike, second: ArrayLike, test_share: float) -> tuple
 
 def spearman(first: ArrayLike, second: ArrayLike) -> tuple[float, float]:
     """Rho and its two-sided p, exact for up to nine pairs. NaN where it is undefined."""
-    if not np.isfinite([first, second]).all():
+    if not np.isfinite(np.append(first, second)).all():
         return math.nan, math.nan
     x, y = stats.rankdata(tied(first)), stats.rankdata(tied(second))
     if len(x) < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:

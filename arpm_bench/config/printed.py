@@ -10,6 +10,7 @@ from arpm_bench.errors import InputError, suggest
 
 _DATASET = re.compile(r"(data ?sets?|data|task|problem|benchmark|domain)( name)?")
 _METHOD = re.compile(r"(method|model|classifier|algorithm|estimator|learner|system)s?( name)?")
+_NUMBERING = re.compile(r"|n|no|nr|num|number|id|idx|index|row|unnamed 0")
 _SPREAD = re.compile(r"(.* )?(sd|std|stdev|std ?dev|standard deviation)")
 _SCORE = re.compile(r"(mean |test )?(mean|score|value|result|acc|accuracy|err|error|error rate)( mean)?")
 _NO_FIGURE = re.compile(r"|[-\u2013\u2014]+|\?|\.|#?n/?a|n\.a\.|nan|none|null", re.IGNORECASE)
@@ -70,7 +71,7 @@ class PrintedTable:
             text = f"{text} ± {sd_text}"
         match = _CELL.fullmatch(text)
         if match is None or math.isinf(_number(match["mean"])):
-            shown = " ".join(filter(None, [cell.text, cell.sd_text]))
+            shown = " ± ".join(filter(None, [cell.text, cell.sd_text]))
             raise InputError(
                 f'{self.path}:{cell.line}: "{shown}" ({cell.dataset}, {cell.method}) is not a figure. '
                 f"Write it like 83.1, 83.1 ± 10.2 or 83.1 (10.2), and - for none. {advice}"
@@ -94,9 +95,7 @@ def read_printed(path: Path, column: str | None, column_key: str, metric: str = 
                 f"{path}:{header.line}: {column_key} is for a long table, which has the columns dataset and "
                 f"method. Name them so, or remove {column_key}."
             )
-        # Before the names there may be a column that only numbers the rows.
-        numbered = 1 in (dataset, method) and all(row.fields[0].isdigit() for row in body)
-        return _wide(path, header, body, int(numbered))
+        return _wide(path, header, body, dataset or method or 0)
     others = [i for i, name in enumerate(names) if name and i not in (dataset, method)]
     value = _value_column(path, header, others, column, column_key, metric)
     spreads = [i for i in others if i != value and _SPREAD.fullmatch(names[i])]
@@ -115,14 +114,20 @@ def plain_name(name: str) -> str:
     return " ".join(re.sub(r"[(\[].*?[)\]]|[\W_]", " ", name).casefold().split())
 
 
-def _wide(path: Path, header: Row, body: list[Row], first: int) -> PrintedTable:
+def _wide(path: Path, header: Row, body: list[Row], headed: int) -> PrintedTable:
+    """The names are in the first column or, if that has figures, in the one `headed` like names."""
+    first = [_plain(row.fields[0]) for row in body]
+    names = headed if all(_CELL.fullmatch(text) or _NO_FIGURE.fullmatch(text) for text in first) else 0
+    # Before the names there may be a column that only numbers the rows.
+    numbered = all(map(str.isdigit, first)) and _NUMBERING.fullmatch(plain_name(header.fields[0]))
+    columns = [index for index in range(bool(numbered), len(header.fields)) if index != names]
     cells = [
-        PrintedCell(row.line, row.fields[first], name, text)
+        PrintedCell(row.line, row.fields[names], header.fields[index], row.fields[index])
         for row in body
-        if any(row.fields[first + 1 :])
-        for name, text in zip(header.fields[first + 1 :], row.fields[first + 1 :], strict=True)
+        if any(row.fields[index] for index in columns)
+        for index in columns
     ]
-    return PrintedTable(path, tuple(cells), header.line, True, plain_name(header.fields[first]))
+    return PrintedTable(path, tuple(cells), header.line, True, plain_name(header.fields[names]))
 
 
 def _value_column(

@@ -62,7 +62,7 @@ def fit_machines(dataset: Dataset, seed: int = 0, held_out: bool = True) -> list
             )
             rows = encoder.transform(X[test])
             activations[test] = model.activations(rows)
-            right += np.count_nonzero(model.predict(rows) == y[test])
+            right += int(np.count_nonzero(model.predict(rows) == y[test]))
             nodes += len(model.network_.intervals) + len(model.network_.kernels)
         machines.append(Machine(title, activations, nodes / len(splits), 100 * right / len(y), held_out))
     return machines
