@@ -52,16 +52,23 @@ def decode(folder: Path) -> Results:
 
 
 def require_whole(results: Results, folder: Path) -> None:
-    """Refuse tables that have lost or gained rows."""
+    """Refuse tables that have lost or gained rows, or do not fit together."""
     record = results.record
     for table, rows in (record.rows | {"summary": len(record.datasets) * len(record.config.methods)}).items():
         if table in COLUMNS and (found := len(getattr(results, table))) != rows:
             raise InputError(
                 f"{_path_of(folder, table)}: {found} rows, but the manifest says {rows}. {_REPAIR}"
             )
-    measured = results.claims.loc[results.claims["source"] == "measured", "number"]
-    if list(measured) != list(range(1, len(record.config.claims) + 1)):
+    sources = SOURCES if record.config.published else ["measured"]
+    claims = [(number, source) for number in range(1, len(record.config.claims) + 1) for source in sources]
+    if list(zip(results.claims["number"], results.claims["source"], strict=True)) != claims:
         raise InputError(f"{folder / 'claims.csv'}: these are not the claims of the manifest. {_REPAIR}")
+    for method, points in results.grid.groupby("method")["point"]:
+        if len({frozenset(json.loads(point or "{}")) for point in points.unique()}) > 1:
+            raise InputError(
+                f"{_path_of(folder, 'grid')}: the points of {method} do not all have the same parameters. "
+                f"{_REPAIR}"
+            )
 
 
 def _to_csv(rows: pd.DataFrame, table: str) -> bytes:

@@ -1,0 +1,201 @@
+import csv
+import json
+import os
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from arpm_bench.analysis.results import COLUMNS
+from arpm_bench.errors import InputError
+from arpm_bench.report import records
+from arpm_bench.report.folder import check_writable, read_results, render_again, write_results
+from arpm_bench.report.swap import STAGING, swap_files
+from tests import made_up
+
+
+def contents(folder):
+    return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def lone(name="A", score=80):
+    return made_up.results({"a": [score]}, [name])
+
+
+def assert_same(first, second):
+    assert first.manifest == second.manifest
+    for table in COLUMNS:
+        pd.testing.assert_frame_equal(getattr(first, table), getattr(second, table), check_exact=True)
+
+
+def test_a_folder_gives_back_what_was_written(awkward, written):
+    assert_same(read_results(written), awkward)
+
+
+@given(name=st.text("'=+-@\",;\t\r\n aN1é", min_size=1, max_size=5) | st.sampled_from(["NA", "nan", "007"]))
+def test_any_name_survives_the_files(tmp_path_factory, name):
+    folder, results = tmp_path_factory.mktemp("names"), lone(name)
+    for file, content in records.encode(results).items():
+        (folder / file).write_bytes(content)
+    assert_same(read_results(folder), results)
+
+
+def test_no_text_is_a_formula_and_negative_numbers_stay_numbers(written):
+    fields = {
+        field
+        for path in written.glob("*.csv")
+        for row in csv.reader(path.read_text().splitlines())
+        for field in row
+    }
+    assert {"'=1+1", "'@both rise", "'-1 & <script>x"} <= fields
+    assert {field for field in fields if field.startswith(tuple("=+-@"))} == {"-10.0", "-1.0"}
+    assert pd.read_csv(written / "summary.csv")["difference"].min() == -10
+
+
+def test_a_large_grid_is_compressed(tmp_path):
+    results = made_up.results(
+        {"a": [80]}, ["A"], entries={"A": {"grid": {"p" * 2000: list(range(600))}, "select": "best"}}
+    )
+    files = records.encode(results)
+    assert "grid.csv" not in files
+    assert len(files["grid.csv.gz"]) < 100_000
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    assert_same(read_results(tmp_path), results)
+
+
+def test_only_the_figures_that_apply_are_drawn(written, tmp_path):
+    drawn = {path.stem for path in (written / "figures").iterdir()}
+    assert drawn == {"published", "differences", "ranks", "claim-1", "bias", "grid-2", "time"}
+    write_results(lone(), tmp_path)
+    assert not (tmp_path / "figures").exists()
+
+
+def test_an_unchanged_run_gives_the_same_bytes_without_matplotlib(awkward, folder, written):
+    program = (
+        "import pickle, sys; from pathlib import Path; from arpm_bench.report.folder import write_results;"
+        "write_results(pickle.load(sys.stdin.buffer), Path(sys.argv[1])); print('matplotlib' in sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program, folder], input=pickle.dumps(awkward), capture_output=True
+    )
+    assert done.stdout.strip() == b"False", done.stderr
+    assert contents(folder) == contents(written)
+
+
+def test_a_damaged_or_outdated_figure_is_drawn_again(awkward, folder, written):
+    (folder / "figures/ranks.pdf").write_bytes(b"")
+    slower = awkward.times.assign(seconds=awkward.times["seconds"] * 7)
+    write_results(replace(awkward, times=slower), folder)
+    before, after = contents(written), contents(folder)
+    assert {name for name in before if before[name] != after[name]} == {
+        "times.csv",
+        "report.html",
+        "figures/time.pdf",
+    }
+
+
+def test_nothing_of_an_earlier_run_is_left(folder, tmp_path):
+    write_results(lone(), folder)
+    write_results(lone(), tmp_path / "new")
+    assert contents(folder) == contents(tmp_path / "new")
+
+
+@pytest.mark.parametrize("name", ["thesis.tex", "figures/mine.pdf", "data/x.csv"])
+def test_a_folder_with_other_files_is_not_replaced(folder, name):
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text("mine")
+    before = contents(folder)
+    with pytest.raises(InputError, match="which arpm-bench did not write"):
+        write_results(lone(), folder)
+    assert contents(folder) == before
+
+
+def test_places_that_are_refused_before_any_work(folder, tmp_path):
+    with pytest.raises(InputError, match="--against"):
+        check_writable(folder / "figures" / "..", against=folder)
+    with pytest.raises(InputError, match="not a folder"):
+        check_writable(folder / "table.md" / "out")
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own/summary.csv").write_text("mine")
+    with pytest.raises(InputError, match="did not write"):
+        check_writable(tmp_path / "own")
+
+
+def test_a_write_that_fails_changes_nothing(folder, written):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    results = made_up.results({"a": [[80.0] * 100_000]}, ["A"])
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, limits[1]))
+    try:
+        with pytest.raises(InputError, match="Nothing there was changed"):
+            write_results(results, folder)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert contents(folder) == contents(written)
+
+
+def test_a_swap_that_fails_midway_is_undone(tmp_path):
+    (tmp_path / "a").write_bytes(b"old")
+    (tmp_path / "b").write_bytes(b"in the way")
+    with pytest.raises(FileExistsError):
+        swap_files(tmp_path, {"a": b"new", "b/c": b"new"}, lambda: ["a"])
+    assert contents(tmp_path) == {"a": b"old", "b": b"in the way"}
+
+
+def test_what_a_killed_run_left_is_cleared(folder):
+    (folder / "manifest.json").unlink()
+    (folder / STAGING).mkdir()
+    os.utime(folder / STAGING, (0, 0))
+    write_results(lone(), folder)
+    assert not (folder / STAGING).exists()
+    assert_same(read_results(folder), lone())
+
+
+def without_last_line(text):
+    return "".join(text.splitlines(keepends=True)[:-1])
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        (
+            "manifest.json",
+            lambda text: json.dumps(json.loads(text) | {"format": 2}),
+            "format 2, which is newer",
+        ),
+        ("manifest.json", lambda text: text[:200], "not JSON"),
+        ("manifest.json", lambda text: "[]", "damaged"),
+        ("manifest.json", None, "not a results folder"),
+        ("times.csv", None, "missing"),
+        ("summary.csv", lambda text: "", "damaged"),
+        (
+            "summary.csv",
+            lambda text: text.replace("91.0", "9l.0", 1),
+            r"csv:2: .9l.0. cannot be in the column mean",
+        ),
+        ("summary.csv", lambda text: text.replace("verdict", "x"), "no column verdict"),
+        ("summary.csv", lambda text: text.replace("wine", "iris"), "two rows"),
+        ("summary.csv", without_last_line, "14 rows, but the manifest says 15"),
+        ("folds.csv", lambda text: text[:-9], "middle of a line"),
+        ("folds.csv", without_last_line, "rows, but the manifest says"),
+        ("grid.csv", lambda text: text.replace('""p""', '""x""', 1), "not all have the same parameters"),
+        ("claims.csv", lambda text: text.replace("measured", "other"), "column source"),
+        ("claims.csv", lambda text: text.replace(",1,", ",7,"), "not the claims of the manifest"),
+    ],
+)
+def test_a_damaged_folder_is_named_and_left_alone(folder, name, damage, message):
+    if damage:
+        (folder / name).write_text(damage((folder / name).read_text()))
+    else:
+        (folder / name).unlink()
+    before = contents(folder)
+    with pytest.raises(InputError, match=message) as error:
+        render_again(folder)
+    assert name in str(error.value)
+    assert contents(folder) == before
