@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from arpm_bench.data import limits
 from arpm_bench.data.numerals import is_numeral
-from arpm_bench.data.text import lines
+from arpm_bench.data.text import lines, printable
 from arpm_bench.errors import InputError
 
 BLANKS = " "
@@ -41,10 +41,10 @@ def detect_separator(text: str) -> str:
     sample = "".join(islice((line for line in lines(text[: 2**22]) if line.strip()), 200))
     scores = {mark: _score(sample, mark) for mark in _MARKS if mark in sample}
     best = max(scores, key=scores.__getitem__, default=",")
-    # Any sentence can be split at blanks, so they win only when they fit almost perfectly.
+    # Any sentence can be split at blanks, so they win only when they fit almost perfectly, or far better.
     blanks = _score(sample.replace("\t", " "), BLANKS)
     marked = scores.get(best, 0)
-    return BLANKS if blanks > marked and (blanks > 0.9 or not marked) else best
+    return BLANKS if blanks > marked and (blanks > 0.9 or blanks > marked + 0.2 or not marked) else best
 
 
 def _score(sample: str, separator: str) -> float:
@@ -91,6 +91,6 @@ def _rows(text: str, origin: str, separator: str, strict: bool = True) -> Iterat
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"{origin}:{line}: a quoted value does not end where it should ({error}). "
+            f"{origin}:{line}: a quoted value does not end where it should ({printable(str(error))}). "
             'Close the quote, and write a quote inside a value as "".'
         ) from None

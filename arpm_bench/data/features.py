@@ -56,7 +56,7 @@ def convert(table: Table, columns: Sequence[Column], options: Reading) -> Iterat
 def _texts(column: Column) -> Iterator[str]:
     """The cells that may hold a decimal mark."""
     if not column.categorical and not isinstance(column.cells, np.ndarray):
-        yield from (cell for cell in dict.fromkeys(column.cells) if isinstance(cell, str))
+        yield from (cell for cell in column.cells if isinstance(cell, str))
 
 
 def _assumed_mark(table: Table, column: Column, told: set[str | None]) -> str:

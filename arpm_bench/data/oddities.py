@@ -30,9 +30,9 @@ _SERIAL = re.compile(r"[A-Za-z]+[-_ ]?\d+")
 
 def find_oddities(dataset: Dataset) -> list[str]:
     counts = np.bincount(dataset.y)
-    columns = [
-        warning for index in range(len(dataset.features)) for warning in _about_column(dataset, index, counts)
-    ]
+    # Most columns of a sparse file may be constant, and there is nothing to say about those.
+    varying = np.flatnonzero(dataset.X.min(axis=0) != dataset.X.max(axis=0)).tolist()
+    columns = [warning for index in varying for warning in _about_column(dataset, index, counts)]
     return [*_about_classes(dataset), *_about_rows(dataset), *columns]
 
 

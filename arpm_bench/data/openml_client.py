@@ -1,10 +1,11 @@
-"""Print an OpenML data set's description as JSON: python -m arpm_bench.data.openml_client ID SECONDS
+"""Print an OpenML data set's description as JSON: python -P openml_client.py ID SECONDS
 
 The openml package has no timeout, keeps its settings in globals and adds logging handlers, so it gets a
 process of its own. It is asked for the description only: its data loader caches pickles, and cuts
 sparse values to float32.
 """
 
+import importlib
 import json
 import os
 import sys
@@ -12,14 +13,11 @@ import threading
 from typing import Any, NoReturn
 
 
-def describe(identifier: int, seconds: float) -> dict[str, Any]:
+def describe(identifier: int) -> dict[str, Any]:
     import openml
     import requests
 
     openml.config.set_retry_policy("human", 2)
-    silent = {"error": f"OpenML did not answer for {seconds:g} s", "dead": True}
-    # The second is the client's pause before its retry.
-    threading.Timer(seconds + 1, _finish, [silent]).start()
     try:
         found = openml.datasets.get_dataset(
             identifier, download_data=False, download_qualities=False, download_features_meta_data=False
@@ -46,5 +44,14 @@ def _finish(answer: dict[str, Any]) -> NoReturn:
     os._exit(0)
 
 
+def main(identifier: int, seconds: float) -> NoReturn:
+    # The import takes seconds, which must not count against the server.
+    importlib.import_module("openml")
+    silent = {"error": f"OpenML did not answer for {seconds:g} s", "dead": True}
+    # The second is the client's pause before its retry.
+    threading.Timer(seconds + 1, _finish, [silent]).start()
+    _finish(describe(identifier))
+
+
 if __name__ == "__main__":
-    _finish(describe(int(sys.argv[1]), float(sys.argv[2])))
+    main(int(sys.argv[1]), float(sys.argv[2]))

@@ -111,14 +111,9 @@ def _from_server(identifier: int) -> tuple[Description, str]:
     from arpm_bench.data import web
 
     web.require_alive("OpenML")
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "arpm_bench.data.openml_client",
-        str(identifier),
-        str(web.timeout()),
-    ]
+    # By path, so that it runs however this package was put on the import path.
+    client = Path(__file__).with_name("openml_client.py")
+    command = [sys.executable, "-P", str(client), str(identifier), str(web.timeout())]
     with tempfile.TemporaryDirectory() as scratch:
         try:
             done = subprocess.run(

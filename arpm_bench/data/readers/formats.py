@@ -72,7 +72,9 @@ def _binary_format(data: bytes, origin: str) -> Format | None:
             return "xlsx"
         if any(member.endswith(".npy") for member in members):
             return "npz"
-        raise InputError(f"{origin}: this zip archive is neither xlsx nor npz. Unpack it first.")
+        raise InputError(
+            f"{origin}: this zip archive is neither xlsx nor npz. Unpack it, or save a spreadsheet as xlsx."
+        )
     for magic, what in _FOREIGN.items():
         if re.match(magic, data):
             raise InputError(f"{origin}:1: this is {what}. {_FORMATS}")

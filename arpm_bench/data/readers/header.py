@@ -39,10 +39,11 @@ def weigh(row: Sequence[Cell], below: Sequence[Sequence[Cell]]) -> Evidence:
             continue
         column = [other[index] for other in sample if not _is_blank(other[index])]
         numeric = 2 * sum(_number(other) is not None for other in column) > len(column)
+        searched = below[: 20 * SAMPLE] if numeric else below
         if (number := _number(cell)) is not None:
             evidence.numbers.append(number)
         # Files that were pasted together repeat their header, which must not count as an echo.
-        elif any(other[index] == cell and not (numeric and other == row) for other in below):
+        elif any(other[index] == cell and not (numeric and other == row) for other in searched):
             evidence.echoes.append(str(cell))
         elif numeric:
             evidence.words.append(str(cell))

@@ -16,6 +16,8 @@ from arpm_bench.data.text import lines, quoted
 from arpm_bench.errors import InputError
 
 _RANKING_KEYS = ("qid", "sid", "cost")
+_AFTER_COLON = re.compile(r":[ \t]+")
+_PLAIN = re.compile(r"(?:[0-9]{1,18}+:[-+.0-9eE]++(?:\s++|$))*+")
 
 
 def read_libsvm(files: Sequence[tuple[str, str]]) -> Table:
@@ -26,11 +28,12 @@ def read_libsvm(files: Sequence[tuple[str, str]]) -> Table:
     for text, origin in files:
         numbers = []
         for number, line in enumerate(lines(text), 1):
-            if not (tokens := re.sub(r":[ \t]+", ":", line.partition("#")[0]).split()):
+            if not (tokens := _AFTER_COLON.sub(":", line.partition("#")[0]).split(None, 1)):
                 continue
             place = f"{origin}:{number}"
             labels.append(_label(tokens[0], place))
-            row = _features(tokens[1:], place)
+            pairs = "".join(tokens[1:])
+            row = _plain_features(pairs) or _features(pairs.split(), place)
             width = max(width, max(row, default=0))
             limits.check_shape(len(labels), width, place)
             indices.extend(row)
@@ -52,6 +55,18 @@ def _label(token: str, place: str) -> float:
     raise InputError(
         f"{place}: the row starts with {quoted(token)}. Start it with one class number, or set `format`."
     )
+
+
+def _plain_features(pairs: str) -> dict[int, float] | None:
+    """The quick way for the usual row. None leaves it to `_features`, which can say what is wrong."""
+    if not _PLAIN.fullmatch(pairs):
+        return None
+    parts = pairs.replace(":", " ").split()
+    try:
+        row = dict(zip(map(int, parts[::2]), map(float, parts[1::2]), strict=True))
+    except ValueError:
+        return None
+    return row if 2 * len(row) == len(parts) and math.isfinite(sum(row.values())) else None
 
 
 def _features(tokens: list[str], place: str) -> dict[int, float]:

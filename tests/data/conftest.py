@@ -1,0 +1,40 @@
+import pytest
+
+from arpm_bench.data import downloads, web
+from arpm_bench.data.loading import load
+from arpm_bench.data.source import Source
+from tests.data import loopback
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Save text or bytes as a file, and load it."""
+
+    def save_and_load(content, file="mine.csv", **options):
+        path = tmp_path / file
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load(Source(path=path, **options))
+
+    return save_and_load
+
+
+@pytest.fixture(scope="session")
+def mirror(outside):
+    return outside / "datasets" / "mirror"
+
+
+@pytest.fixture
+def nowhere(monkeypatch):
+    """A dead address. It is also the https proxy, so that no mistake in a test can reach a real site."""
+    monkeypatch.setattr(web, "_dead_hosts", {})
+    monkeypatch.setattr(downloads, "PAUSES", (0, 0))
+    with loopback.refusing() as address:
+        monkeypatch.setenv("https_proxy", address)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield address
+
+
+@pytest.fixture
+def server(tmp_path_factory, nowhere):
+    with loopback.serving(tmp_path_factory.mktemp("site")) as running:
+        yield running
