@@ -2,76 +2,68 @@
 
 from collections.abc import Callable, Sequence
 from itertools import cycle, islice
-from typing import Protocol
 
 import numpy as np
 
-from arpm_bench.models.arpm.margin import accept_kernels, find_clusters, interval_gain
+from arpm_bench.models.arpm.clusters import cover_new_rows, find_clusters, raise_margin
+from arpm_bench.models.arpm.kernels import accept_kernels
 from arpm_bench.models.arpm.nodes import IntervalNode, KernelNode
 from arpm_bench.models.arpm.strategies import Rows
 from arpm_bench.models.arrays import Floats, Indices
 
 
-class Test(Protocol):
-    """Judges a candidate by the rows that it covers, and how it would push their margins."""
-
-    def passes(self, covered: Indices, push: Floats) -> bool: ...
-
-    def record(self, covered: Indices, push: Floats) -> None: ...
-
-
 class MarginTest:
     """A node must raise the confidence by more than min_gain."""
 
-    def __init__(self, n: int, min_gain: float) -> None:
-        self.margin, self.min_gain = np.zeros(n), float(min_gain)
+    def __init__(self, y: Indices, min_gain: float) -> None:
+        self.y, self.margin, self.min_gain = y, np.zeros(len(y)), float(min_gain)
 
-    def passes(self, covered: Indices, push: Floats) -> bool:
-        return interval_gain(self.margin, covered, push) > self.min_gain
+    def select(self, clusters: Indices, order: Indices) -> Indices:
+        return raise_margin(clusters, order, self.y, self.margin, self.min_gain)
 
-    def record(self, covered: Indices, push: Floats) -> None:
-        self.margin[covered] += push
+    def take_all(self, clusters: Indices, order: Indices) -> Indices:
+        return raise_margin(clusters, order, self.y, self.margin, -np.inf)
 
 
 class CoverageTest:
     """A node must cover a row that none covers yet."""
 
-    def __init__(self, n: int) -> None:
-        self.seen = np.zeros(n, bool)
+    def __init__(self, y: Indices) -> None:
+        self.seen = np.zeros(len(y), bool)
 
-    def passes(self, covered: Indices, push: Floats) -> bool:
-        return not self.seen[covered].all()
+    def select(self, clusters: Indices, order: Indices) -> Indices:
+        return cover_new_rows(clusters, order, self.seen)
 
-    def record(self, covered: Indices, push: Floats) -> None:
-        self.seen[covered] = True
+    def take_all(self, clusters: Indices, order: Indices) -> Indices:
+        self.select(clusters, order)
+        return clusters
 
 
 class IntervalSearch:
     """Collects the interval nodes of one network."""
 
-    def __init__(self, rows: Rows, test: Test, purity: float, tie: float) -> None:
+    def __init__(self, rows: Rows, test: MarginTest | CoverageTest, purity: float, tie: float) -> None:
         self.rows, self.test, self.purity, self.tie = rows, test, float(purity), float(tie)
         self.nodes: list[IntervalNode] = []
 
     def along(self, direction: Floats, eta: int, *, tested: bool = True) -> bool:
         """Offer the clusters along one direction, and say whether any became a node."""
-        rows, before, length = self.rows, len(self.nodes), np.sqrt(direction @ direction)
+        rows, length = self.rows, direction.dot(direction) ** 0.5
         if length == 0:
             return False
         direction = direction / length
-        projections = rows.X @ direction
+        projections = rows.X.dot(direction)
         order = projections.argsort()
-        t, y = projections[order], rows.y[order]
-        for start, stop in find_clusters(t, y, rows.n_classes, eta, self.purity, self.tie).tolist():
-            counts = np.bincount(y[start:stop], minlength=rows.n_classes)
-            votes = counts / (stop - start)
-            covered, push = order[start:stop], (2 * votes - 1)[y[start:stop]]
-            if not tested or self.test.passes(covered, push):
-                self.test.record(covered, push)
-                low = (t[start - 1] + t[start]) / 2 if start else -np.inf
-                high = (t[stop - 1] + t[stop]) / 2 if stop < len(t) else np.inf
-                self.nodes.append(IntervalNode(votes, stop - start, int(counts.max()), direction, low, high))
-        return len(self.nodes) > before
+        t = projections[order]
+        clusters = find_clusters(t, rows.y[order], rows.n_classes, eta, self.purity, self.tie)
+        if len(clusters):
+            clusters = (self.test.select if tested else self.test.take_all)(clusters, order)
+        for start, stop, *counts in clusters.tolist():
+            low = (t[start - 1] + t[start]) / 2 if start else -np.inf
+            high = (t[stop - 1] + t[stop]) / 2 if stop < len(t) else np.inf
+            votes = tuple(count / (stop - start) for count in counts)
+            self.nodes.append(IntervalNode(votes, stop - start, max(counts), direction, low, high))
+        return len(clusters) > 0
 
     def along_axes(self, eta: int, *, tested: bool) -> None:
         d = self.rows.X.shape[1]
@@ -90,14 +82,26 @@ class IntervalSearch:
 
 
 def search_kernels(
-    rows: Rows, test: MarginTest, candidates: Indices, kernel: str, sigma: float, eta: int, support: float
+    rows: Rows,
+    test: MarginTest,
+    draw_candidates: Callable[[], Indices],
+    kernel: str,
+    sigmas: Sequence[float],
+    eta: int,
+    support: float,
 ) -> list[KernelNode]:
-    """The kernels of one width that pass the margin test."""
-    columns, votes = np.ascontiguousarray(rows.X.T), np.eye(rows.n_classes)
-    accepted = accept_kernels(
-        columns, rows.y, test.margin, candidates, kernel == "laplacian", sigma, eta, support, test.min_gain
-    )
-    return [
-        KernelNode(votes[rows.y[row]], covered, correct, rows.X[row].copy(), sigma)
-        for row, covered, correct in accepted.tolist()
-    ]
+    """The kernels that pass the margin test, in one pass over the candidates for each width."""
+    columns, laplacian = np.ascontiguousarray(rows.X.T), kernel == "laplacian"
+    too_narrow = np.zeros(len(rows.y))  # A width at which the row's kernel covers fewer than eta rows.
+    nodes = []
+    for sigma in map(float, sigmas):
+        centres = draw_candidates()
+        centres = centres[too_narrow[centres] < sigma]
+        covered, correct = accept_kernels(
+            columns, rows.y, test.margin, centres, laplacian, sigma, eta, support, test.min_gain
+        )
+        too_narrow[centres[covered < eta]] = sigma
+        for row, reached, own in np.column_stack([centres, covered, correct])[correct > 0].tolist():
+            votes = tuple(float(k == rows.y[row]) for k in range(rows.n_classes))
+            nodes.append(KernelNode(votes, reached, own, rows.X[row].copy(), sigma))
+    return nodes

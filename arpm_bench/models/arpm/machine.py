@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
-from sklearn.svm import SVC
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
@@ -16,6 +16,7 @@ from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 from arpm_bench.models.arpm.growth import CoverageTest, IntervalSearch, MarginTest, search_kernels
 from arpm_bench.models.arpm.nodes import METRICS, KernelNode, Network
 from arpm_bench.models.arpm.probabilities import fit_sharpness, probabilities
+from arpm_bench.models.arpm.readout import PairwiseSVM
 from arpm_bench.models.arpm.rules import list_rules
 from arpm_bench.models.arpm.strategies import CANDIDATES, DIRECTIONS, Rows
 from arpm_bench.models.arrays import Floats, Indices, new_rows, training_set
@@ -156,12 +157,14 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         self.eta_ = self.eta or max(3, math.ceil(sizes.min() / 10))
         self.by_size_ = np.argsort(-sizes, kind="stable")
         rows = Rows(self.scaler_(raw), codes, len(sizes), check_random_state(self.random_state))
-        self.network_, self.svm_ = self._grow(rows), None
+        self.network_ = self._grow(rows)
         if self.readout == "lda":
             H = self._space(rows.X)
-            C = self.C or 1 / (H.var(axis=0).sum() or 1.0)
-            self.svm_ = SVC(kernel="linear", C=C, break_ties=True).fit(H, codes)
-        self.sharpness_ = fit_sharpness(self._scores(rows.X), codes)
+            self.svm_: PairwiseSVM | None = PairwiseSVM.fit(H, codes, self.C)
+            scores = self.svm_.scores(H)
+        else:
+            self.svm_, scores = None, self.network_.class_activations(rows.X)
+        self.sharpness_ = fit_sharpness(scores, codes)
         return self
 
     def activations(self, X: ArrayLike) -> Floats:
@@ -203,10 +206,11 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
             raise ValueError(f"sigmas must be positive, not {self.sigmas}.")
 
     def _grow(self, rows: Rows) -> Network:
-        test = MarginTest(len(rows.y), self.min_gain) if self.margin else CoverageTest(len(rows.y))
+        test = MarginTest(rows.y, self.min_gain) if self.margin else CoverageTest(rows.y)
         search = IntervalSearch(rows, test, self.purity, self.tie)
         kernels: list[KernelNode] = []
         unit = rows.typical_distance(self.kernel) if self.sigma_unit == "data" else 1.0
+        sigmas = [unit * sigma for sigma in (SIGMAS[self.sigma_unit] if self.sigmas is None else self.sigmas)]
 
         def add_projections(eta: int) -> None:
             search.along_draws(
@@ -215,11 +219,8 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
 
         def add_kernels(eta: int) -> None:
             if isinstance(test, MarginTest):
-                for sigma in SIGMAS[self.sigma_unit] if self.sigmas is None else self.sigmas:
-                    centres = CANDIDATES[self.candidates](rows, self.max_candidates)
-                    kernels.extend(
-                        search_kernels(rows, test, centres, self.kernel, sigma * unit, eta, self.support)
-                    )
+                draw = partial(CANDIDATES[self.candidates], rows, self.max_candidates)
+                kernels.extend(search_kernels(rows, test, draw, self.kernel, sigmas, eta, self.support))
 
         for number, scale in enumerate(self.eta_scales):
             eta = math.ceil(scale * self.eta_)
@@ -241,8 +242,7 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
     def _scores(self, X: Floats) -> Floats:
         if self.svm_ is None:
             return self.network_.class_activations(X)
-        decision = self.svm_.decision_function(self._space(X))
-        return np.column_stack([-decision, decision]) if decision.ndim == 1 else decision
+        return self.svm_.scores(self._space(X))
 
     def _winners(self, scores: Floats) -> Indices:
         return self.by_size_[scores[:, self.by_size_].argmax(axis=1)]

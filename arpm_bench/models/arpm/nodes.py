@@ -15,8 +15,8 @@ _BLOCK_CELLS = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    votes: Floats
-    """(K,) what the node adds to each class when fully active; 1 for its own class if it is pure."""
+    votes: tuple[float, ...]
+    """What the node adds to each class when fully active; 1 for its own class if it is pure."""
     covered: int
     """Training rows that activate it."""
     correct: int
@@ -24,7 +24,7 @@ class Node:
 
     @property
     def label(self) -> int:
-        return int(self.votes.argmax())
+        return self.votes.index(max(self.votes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +46,10 @@ class KernelNode(Node):
 
 def kernel_values(X: Floats, centres: Floats, sigmas: Floats | float, kernel: str) -> Floats:
     """(n, centres)"""
-    scaled = cdist(X, centres, METRICS[kernel]) / sigmas
-    return np.exp(-scaled if kernel == "laplacian" else -0.5 * scaled**2)
+    laplacian = kernel == "laplacian"
+    values = cdist(X, centres, "cityblock" if laplacian else "sqeuclidean")
+    values /= -sigmas if laplacian else -2 * sigmas**2
+    return np.exp(np.maximum(values, -200, out=values), out=values)  # Underflow is slow.
 
 
 def row_blocks(n: int, width: int) -> Iterator[slice]:

@@ -2,20 +2,20 @@
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
 from arpm_bench.models.arrays import Floats, Indices
 
 
 def fit_sharpness(scores: Floats, y: Indices) -> float:
     """The s at which softmax(s * scores) is most likely. Platt's soft targets keep it finite."""
-    n, n_classes = scores.shape
-    doubt = (1 / (np.bincount(y, minlength=n_classes) + 2))[y]
-    targets = np.repeat(doubt[:, None] / (n_classes - 1), n_classes, axis=1)
-    targets[np.arange(n), y] = 1 - doubt
+    behind = np.ascontiguousarray(scores.T)
+    behind = behind - behind.max(axis=0)
+    own, doubt = behind[y, np.arange(len(y))], (1 / (np.bincount(y) + 2))[y]
+    aimed = (1 - doubt) @ own + doubt @ (behind.sum(axis=0) - own) / (len(behind) - 1)
 
     def loss(log_s: float) -> float:
-        return float(-(targets * log_softmax(np.exp(log_s) * scores, axis=1)).sum())
+        return float(np.log(np.exp(np.exp(log_s) * behind).sum(axis=0)).sum() - np.exp(log_s) * aimed)
 
     return float(np.exp(minimize_scalar(loss, bounds=(-7, 7), method="bounded", options={"xatol": 0.01}).x))
 
