@@ -1,0 +1,31 @@
+import os
+import shutil
+from pathlib import Path
+
+from tests.conftest import ROOT
+
+FORMAT_1 = ROOT / "tests/fixtures/format-1/results"
+
+
+def test_a_format_1_folder_renders_with_no_data_and_no_cache(cli, tmp_path):
+    folder = shutil.copytree(FORMAT_1, tmp_path / "old")
+    (folder / "notes.txt").write_text("mine")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    done = cli("report", "old")
+    assert done.returncode == 0, done.stderr
+    assert "1 of 2 published cells reproduces within 2T: 1 match, 1 higher." in done.stdout
+    assert "| Heart | 83.0 ± 2.8 | **84.3 ± 2.8** |" in (folder / "table.md").read_text(encoding="utf-8")
+    assert r"\textbf{84.3}" in (folder / "table.tex").read_text(encoding="utf-8")
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert "the made-up figure is far too low" in page
+    assert page.count("<svg") == len(list(folder.glob("figures/*.pdf"))) == 5
+    assert {path: path.read_bytes() for path in before} == before
+    assert not list(Path(os.environ["ARPM_BENCH_CACHE"]).iterdir())
+
+
+def test_a_newer_format_is_refused(cli, tmp_path):
+    (tmp_path / "manifest.json").write_text('{"format": 2}')
+    done = cli("report", ".")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.startswith("error: manifest.json: these results are in format 2")
+    assert done.stderr.endswith("Upgrade arpm-bench.\n")
