@@ -19,10 +19,9 @@ def unmatched_rows(ours: Dataset, theirs: Dataset) -> int:
     if ours.X.shape != theirs.X.shape or len(ours.classes) != len(theirs.classes):
         return rows
     complete = np.flatnonzero(~np.isnan(theirs.X).any(axis=1))
-    near = KDTree(ours.X).sparse_distance_matrix(
-        KDTree(theirs.X[complete]), TOLERANCE, p=np.inf, output_type="ndarray"
-    )
-    mine, other = near["i"], complete[near["j"]]
+    near = KDTree(ours.X).query_ball_point(theirs.X[complete], TOLERANCE, p=np.inf)
+    mine = np.array([row for found in near for row in found], dtype=np.intp)
+    other = np.repeat(complete, [len(found) for found in near])
     votes = np.zeros((len(ours.classes), len(theirs.classes)))
     np.add.at(votes, (ours.y[mine], theirs.y[other]), 1)
     renamed = votes.argmax(axis=1)

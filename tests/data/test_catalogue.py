@@ -129,6 +129,8 @@ def test_copies_are_compared_in_any_order_within_the_tolerance():
     assert unmatched_rows(ours, table([[0], [0], [1], [2.0002], [3]], ours.y)) == 1
     assert unmatched_rows(ours, table([[0], [1], [1], [2], [3]], ours.y)) == 1
     assert unmatched_rows(ours, table(ours.X, [0, 0, 1, 1, 1])) == 1
+    assert unmatched_rows(ours, table(ours.X + 9, ours.y)) == 5
+    assert unmatched_rows(ours, table(ours.X * np.nan, ours.y)) == 5
 
 
 def test_the_digest_follows_the_numbers():
