@@ -6,7 +6,7 @@ import traceback
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -64,14 +64,13 @@ def warm_up(recipe: Recipe) -> None:
     """Import the estimator and compile our kernels, so that no task's time or time limit includes that."""
     estimator = build(recipe.estimator, recipe.params)
     named = [recipe.estimator, *paths_in([*recipe.params.values(), *recipe.axes.values()])]
-    ours = all(path.startswith(("arpm_bench.", "sklearn.")) for path in named)
-    compiled = any(path.startswith("arpm_bench.") for path in named) or find_sweep(estimator, recipe.axes)
-    if ours and compiled:
+    swept = find_sweep(estimator, recipe.axes) is not None
+    packages = {path.partition(".")[0] for path in named}
+    if packages <= {"arpm_bench", "sklearn"} and (swept or "arpm_bench" in packages):
         X = np.random.RandomState(0).standard_normal((60, 3))
         toy = Dataset("", X, (X[:, 0] + X[:, 1] ** 2 > 0.7).astype(np.int64), ("0", "1"), ("a", "b", "c"))
-        axes = {name: values[: 1 if place else 2] for place, (name, values) in enumerate(recipe.axes.items())}
-        small = Recipe(recipe.estimator, recipe.params, recipe.scale, axes, recipe.code, recipe.wants_scores)
-        compute(Task("", small, np.arange(10), 0), toy)
+        axes = {name: values[: 1 + swept] for name, values in recipe.axes.items()}
+        compute(Task("", replace(recipe, axes=axes, nested=None), np.arange(10), 0), toy)
 
 
 def describe(error: BaseException, recipe: Recipe) -> str:
@@ -176,10 +175,8 @@ class _Fitter:
 
     def _fit(self, point: Mapping[str, Any], fold: _Fold) -> NDArray[Any]:
         estimator = self._configured(point)
-        if not self.recipe.estimator.startswith("arpm_bench.") or self.recipe.code.files:
-            # For classifiers that draw from the global generators.
-            np.random.seed(self.seed)
-            random.seed(self.seed)
+        np.random.seed(self.seed)  # For classifiers that draw from the global generators.
+        random.seed(self.seed)
         estimator.fit(fold.X, fold.y)
         if self.recipe.wants_scores:
             return self._scores(estimator, fold)

@@ -1,0 +1,125 @@
+"""Anything that can change a result recomputes it, and nothing else does."""
+
+import sqlite3
+
+import numpy as np
+import pytest
+
+from arpm_bench import api
+from arpm_bench.config.flags import Flags
+from arpm_bench.config.loading import load_study
+from arpm_bench.engine.cache import Cache
+from arpm_bench.engine.runner import Execution
+from arpm_bench.engine.task import Outcome
+
+BAYES = {"estimator": "sklearn.naive_bayes.GaussianNB"}
+KNN = {
+    "estimator": "sklearn.neighbors.KNeighborsClassifier",
+    "params": {"p": 2, "weights": "uniform"},
+    "grid": {"n_neighbors": [1, 5]},
+}
+CONFIG = {"datasets": ["iris"], "cv": {"folds": 3, "repeats": 2}, "methods": {"NB": BAYES, "kNN": KNN}}
+OUTCOME = Outcome.of(np.arange(600).reshape(2, -1), chosen=None, exact=True, seconds=1.5, warnings={"é": 2})
+
+
+def cached(config, **flags):
+    prepared = api.prepare(load_study(config, Flags(**flags)), ())
+    return [count for count in api.count_cached(prepared, Execution()).values()]
+
+
+def with_knn(**changes):
+    return CONFIG | {"methods": {"NB": BAYES, "kNN": KNN | changes}}
+
+
+def test_what_is_recomputed(measure):
+    assert cached(CONFIG) == [0, 0]
+    measure(CONFIG)
+    assert cached(CONFIG | {"title": "Other", "methods": {"renamed": KNN, "NB": BAYES}}) == [6, 6]
+    assert cached(with_knn(params={"weights": "uniform", "p": 2})) == [6, 6]
+    assert cached(CONFIG, repeats=3) == [6, 6]
+    assert cached(with_knn(seeds=2)) == [6, 6]
+    assert cached(CONFIG, metric="mcc") == [6, 0]
+    assert cached(CONFIG, metric="roc_auc") == [0, 0]
+    assert cached(CONFIG, seed=1) == [0, 0]
+    assert cached(CONFIG | {"cv": {"folds": 3, "repeats": 2, "inner_folds": 4}}) == [6, 0]
+    assert cached(CONFIG | {"datasets": [{"name": "iris", "drop": ["1"]}]}) == [0, 0]
+    for change in (
+        {"scale": "minmax"},
+        {"select": "best"},
+        {"params": {"p": 1}},
+        {"grid": {"n_neighbors": [5, 1]}},
+    ):
+        assert cached(with_knn(**change)) == [6, 0]
+
+
+def test_another_metric_picks_its_own_best_point_from_cached_predictions(measure):
+    config = CONFIG | {"methods": {"kNN": KNN | {"select": "best", "grid": {"p": [1, 2]}}}}
+    measure(config)
+    assert cached(config, metric="kappa") == [6]
+
+
+MINE = """
+from sklearn.dummy import DummyClassifier
+from parts.answer import ANSWER
+
+class Mine(DummyClassifier):
+    def predict(self, X):
+        return [ANSWER] * len(X)
+"""
+
+
+@pytest.mark.parametrize("installed", [False, True])
+def test_editing_any_file_behind_a_users_class_recomputes_its_column(tmp_path, monkeypatch, cli, installed):
+    home = tmp_path / "site" if installed else tmp_path
+    (home / "parts").mkdir(parents=True)
+    (home / "parts" / "answer.py").write_text("ANSWER = 0")
+    (home / ("parts/mine.py" if installed else "mine.py")).write_text(MINE)
+    (tmp_path / "c.yaml").write_text(
+        "datasets: [wine]\ncv: {folds: 2}\nmethods:\n  NB: {estimator: sklearn.naive_bayes.GaussianNB}\n"
+        f"  Mine: {{estimator: {'parts.' * installed}mine.Mine}}"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    assert "33.1" in cli("run", "c.yaml", "--jobs", 1).stdout
+    (home / "parts" / "answer.py").write_text("ANSWER = 1")
+    second = cli("run", "c.yaml", "--jobs", 1)
+    assert "39.9" in second.stdout
+    assert "2 done, 2 cached" in second.stderr
+
+
+def test_an_outcome_comes_back_whole():
+    cache = Cache()
+    cache.write("job", "task", OUTCOME)
+    assert cache.read("job") == {"task": OUTCOME}
+    assert cache.read("job")["task"].predictions()[1, -1] == 599
+    assert cache.read("other") == {}
+    cache.close()
+
+
+@pytest.mark.parametrize("damage", ["garbage", "cut", "one byte", "other table"])
+def test_a_damaged_cache_is_set_aside_and_rebuilt(damage, caplog):
+    cache = Cache()
+    cache.write("job", "task", OUTCOME)
+    cache.close()
+    content = cache.path.read_bytes()
+    if damage == "other table":
+        connection = sqlite3.connect(cache.path)
+        connection.executescript("DROP TABLE outcomes; CREATE TABLE outcomes (x)")
+        connection.close()
+    else:
+        damaged = {"garbage": b"x" * 9000, "cut": content[:5000], "one byte": content.replace(b"1.5", b"2.5")}
+        cache.path.write_bytes(damaged[damage])
+    with caplog.at_level("INFO", "arpm_bench"):
+        assert cache.read("job") == {}
+    assert "set aside" in caplog.text
+    assert cache.path.with_name("tasks.sqlite.damaged").exists()
+    cache.write("job", "task", OUTCOME)
+    assert cache.read("job") == {"task": OUTCOME}
+    cache.close()
+
+
+def test_cache_info_and_clear(measure, cli):
+    measure(CONFIG)
+    assert "Tasks:     12 " in cli("cache", "info").stdout
+    assert "Removed 12 tasks" in cli("cache", "clear").stdout
+    assert cached(CONFIG) == [0, 0]
