@@ -1,5 +1,6 @@
 """The mistakes of a config, gathered so that one run reports them all."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, get_args
@@ -48,10 +49,15 @@ class Mistakes:
                     self.add(where, " ".join(dict.fromkeys(messages)))
 
     def raise_any(self) -> None:
-        if found := list(dict.fromkeys(self.found)):
+        if found := sorted(dict.fromkeys(self.found), key=_file_and_line):
             rest = [f"... and {len(found) - _MOST_SHOWN} more."] if len(found) > _MOST_SHOWN else []
             heading = [f"the config has {len(found)} mistakes:"] if len(found) > 1 else []
             raise InputError("\n".join([*heading, *found[:_MOST_SHOWN], *rest]))
+
+
+def _file_and_line(message: str) -> tuple[str, int]:
+    start = re.match(r"(.*?):(\d+): ", message)
+    return (start[1], int(start[2])) if start else ("", 0)
 
 
 def _describe(detail: ErrorDetails, location: Place, values: Any) -> tuple[Place, str]:

@@ -24,7 +24,7 @@ OUTCOME = Outcome.of(np.arange(600).reshape(2, -1), chosen=None, exact=True, sec
 
 def cached(config, **flags):
     prepared = api.prepare(load_study(config, Flags(**flags)), ())
-    return [count for count in api.count_cached(prepared, Execution()).values()]
+    return list(api.count_cached(prepared, Execution()).values())
 
 
 def with_knn(**changes):
