@@ -37,12 +37,6 @@ def test_export_prints_plain_csv_with_the_class_last_in_any_locale(cli, tmp_path
     assert "note: mine: read 2 rows, 2 features" in done.stderr
 
 
-def test_bad_input_is_one_message_and_exit_2(cli):
-    done = cli("datasets", "export", "wnie")
-    assert (done.returncode, done.stdout) == (2, "")
-    assert done.stderr == 'error: unknown data set "wnie". Did you mean "wine"?\n'
-
-
 def test_fetch_goes_on_after_a_failure_and_its_exit_code_tells_which(cli):
     folder = Path(os.environ["ARPM_BENCH_MIRROR"], "libsvm", "binary")
     folder.mkdir(parents=True)

@@ -135,6 +135,7 @@ def test_the_option_that_an_error_names_settles_it(read, content, message, optio
         ("x,class\n", {}, ":1: there are no rows"),
         ("class\na\nb\n", {}, ": there are no features"),
         ("x,y,c\n1,2,a\n\n3,b\n5,6,a", {}, ":4: .* has 2 values, but other rows have 3"),
+        ("5,a\np,1,a\nq,2,b", {}, ":1: .* has 2 values"),
         ("x,y,c\n1,2,a\n3,4,b,7\n5,6,a", {}, ":3: .* has 4 values"),
         ('x,c\n1,a\n2,"b\n3,a\n', {}, ":3: a quoted value does not end"),
         ("x;c\n1,5;a\n2.5;b", {}, ":3: .*another decimal mark"),

@@ -138,7 +138,10 @@ def _as_header(rows: Sequence[Row], width: int) -> Row:
         # R writes no name above its row names.
         labels = [str(other[0]) for _, other in rows[1:]]
         counted = labels == [str(number) for number in range(1, len(rows))]
-        if counted or (len(set(labels)) == len(labels) and not any(map(numerals.is_numeral, labels))):
+        named = len(set(labels)) == len(labels) and not any(map(numerals.is_numeral, labels))
+        below = [other[:width] for _, other in rows[1:] if _fits(other, width)]
+        # Unless it holds names, the row is merely short.
+        if (counted or named) and is_header(["", *cells], below):
             return line, ["", *cells]
     return line, _uncommented(cells, width)
 
