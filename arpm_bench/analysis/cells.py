@@ -35,7 +35,7 @@ class Cell:
     corrected: float = math.nan
     """Under `best`, the bootstrap estimate with the bias of selection reduced."""
     seconds: float = 0.0
-    """Time spent computing the cell, summed over its tasks, whichever run computed them."""
+    """Processor time spent on the cell, summed over its tasks, whichever run computed them."""
     warnings: Mapping[str, int] = field(default_factory=dict)
     """Each distinct warning from the fits, with its count."""
     splits: str = ""

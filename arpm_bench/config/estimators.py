@@ -53,8 +53,10 @@ def build(path: str, params: Mapping[str, Any]) -> Any:
 
 def configure(estimator: Any, params: Mapping[str, Any]) -> Any:
     """`set_params`, for values as a config writes them. Sorted, so that a step is set before its own."""
+    current: dict[str, Any] = {}
     for name in sorted(params):
-        current = estimator.get_params()
+        if name not in current or "__" in name:
+            current = estimator.get_params()
         if name not in current:
             raise InputError(
                 f'{type(estimator).__name__} has no parameter "{name}". {suggest(name, current)}'

@@ -1,5 +1,6 @@
 """What, besides the data and the config, can change a result: code, libraries and hardware."""
 
+import ast
 import hashlib
 import os
 import platform
@@ -41,10 +42,35 @@ def hardware() -> dict[str, str | int]:
 
 
 @cache
-def task_code(with_arpm: bool = True) -> str:
-    """Of the code that computes a task. No other model uses models/arpm/, so it counts only for aRPM."""
-    models = [path for path in PACKAGE.glob("models/**/*.py") if with_arpm or path.parent.name != "arpm"]
-    return _digest([*models, *(PACKAGE / name for name in _TASK_CODE)], PACKAGE)
+def task_code(models: frozenset[str] | None = None) -> str:
+    """Of the code that computes a task: with all of models/, or with these modules and what they import."""
+    files = {PACKAGE / name for name in _TASK_CODE}
+    waiting = set(PACKAGE.glob("models/**/*.py")) if models is None else _files_of(models)
+    waiting = waiting.union(*map(_models_imported_by, files))
+    while waiting:
+        files |= waiting
+        waiting = set().union(*map(_models_imported_by, waiting)) - files
+    return _digest(files, PACKAGE)
+
+
+@cache
+def _models_imported_by(path: Path) -> set[Path]:
+    names = set()
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            names |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
+        elif isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+    return _files_of(names)
+
+
+def _files_of(modules: Iterable[str]) -> set[Path]:
+    stems = [
+        PACKAGE.joinpath(*name.split(".")[1:]) for name in modules if name.startswith("arpm_bench.models")
+    ]
+    return {
+        path for stem in stems for path in (stem.with_suffix(".py"), stem / "__init__.py") if path.is_file()
+    }
 
 
 def package_code(name: str) -> str:

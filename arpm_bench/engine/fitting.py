@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from arpm_bench.engine.splits import Rows, fold_splits, training_rows
 from arpm_bench.engine.task import Failure, Nested, Outcome, Recipe, Task
 from arpm_bench.metrics import FAILED, best_point, score
 from arpm_bench.models.arrays import Floats
-from arpm_bench.models.sweeps import find_sweep
+from arpm_bench.models.sweeps import Sweep, find_sweep
 
 Points = Sequence[Mapping[str, Any]]
 
@@ -37,7 +38,7 @@ class PredictionError(Exception):
 
 def compute(task: Task, dataset: Dataset) -> Outcome | Failure:
     """The user's code must be importable. Nothing that the estimator raises gets out."""
-    start = time.perf_counter()
+    start = time.process_time()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
@@ -55,7 +56,7 @@ def compute(task: Task, dataset: Dataset) -> Outcome | Failure:
         predictions,
         chosen=chosen,
         exact=exact,
-        seconds=time.perf_counter() - start,
+        seconds=time.process_time() - start,
         warnings=dict(counts.most_common(_MOST_WARNINGS)),
     )
 
@@ -126,15 +127,25 @@ class _Fitter:
         fold = _Fold(X, data.y[train], X_test)
         if len(points) == 1:
             return self._fit(points[0], fold)[None], True
-        sweep = None if self.recipe.wants_scores else find_sweep(self.estimator, self.recipe.axes)
-        if sweep is not None:
+        if self._sweep is not None:
+            sweep, estimator = self._sweep
             try:
-                labels = sweep.predict(self._configured({}), points, fold.X, fold.y, fold.X_test)
+                labels = sweep.predict(estimator, points, fold.X, fold.y, fold.X_test, accepted=True)
             except (ValueError, ArithmeticError):
                 labels = None  # Fitting each point shows which of them are at fault.
             if labels is not None:
                 return labels.astype(self.label_type), sweep.exact
         return self._fit_each(points, fold), True
+
+    @cached_property
+    def _sweep(self) -> tuple[Sweep, Any] | None:
+        """The sweep that serves the whole grid, with the estimator to give it."""
+        sweep = None if self.recipe.wants_scores else find_sweep(self.estimator, self.recipe.axes)
+        if sweep is None:
+            return None
+        estimator = self._configured({})
+        values = [{name: value} for name, axis in self.recipe.axes.items() for value in axis]
+        return (sweep, estimator) if sweep.accepts(estimator, values) else None
 
     def _fit_each(self, points: Points, fold: _Fold) -> NDArray[Any]:
         shape = (len(points), len(fold.X_test))

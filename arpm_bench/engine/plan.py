@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from arpm_bench.config.estimators import build, find_class
 from arpm_bench.config.grids import Point, axis_values, count_points
 from arpm_bench.config.methods import estimator_paths
 from arpm_bench.config.schema import Experiment, Method
@@ -22,6 +23,7 @@ from arpm_bench.engine.splits import Split
 from arpm_bench.engine.task import Nested, Recipe, Task
 from arpm_bench.errors import InputError
 from arpm_bench.metrics import NEEDS_SCORES
+from arpm_bench.models.sweeps import find_sweep
 
 log = logging.getLogger(__name__)
 
@@ -143,12 +145,21 @@ def _code(method: Method, own: UserCode) -> dict[str, str]:
     paths = estimator_paths(method)
     named = {path.partition(".")[0] for path in paths}
     packages = (named | imported_names(own)) - own.modules
-    stock = named <= {"sklearn", "arpm_bench"} and not any("ARPM" in path for path in paths)
+    # Other people's code may use any of our models.
+    models = _models_behind(method) if named <= {"sklearn", "arpm_bench"} else None
     return {
-        "<task>": task_code(with_arpm=not stock),
+        "<task>": task_code(models),
         "<beside>": own.digest,
         **{name: digest for name in sorted(packages) if (digest := package_code(name))},
     }
+
+
+def _models_behind(method: Method) -> frozenset[str]:
+    """So that editing one model costs no rerun of the others."""
+    modules = {find_class(path).__module__ for path in estimator_paths(method)}
+    if sweep := find_sweep(build(method.estimator, method.params), method.grid):
+        modules.add(f"{type(sweep).__module__}.{sweep.function.rpartition('.')[0]}")
+    return frozenset(modules)
 
 
 def _require_within_limits(experiment: Experiment, datasets: Mapping[str, Dataset]) -> None:

@@ -54,6 +54,7 @@ class Outcome:
     exact: bool
     """False if a sweep stood in for the estimator, and the winning point must be fitted again."""
     seconds: float
+    """Of the processor, so that a busy machine does not inflate it."""
     warnings: dict[str, int]
 
     @classmethod

@@ -30,14 +30,16 @@ class Sweep:
         module, _, name = self.function.rpartition(".")
         return getattr(import_module(f"{__name__}.{module}"), name)
 
+    def accepts(self, estimator: Any, points: Points) -> bool:
+        """Whatever a lone fit would refuse is left to it, as are class weights by label and not by index."""
+        return _valid(estimator, points) and not isinstance(getattr(estimator, "class_weight", None), dict)
+
     def predict(
-        self, estimator: Any, points: Points, X: Floats, y: Indices, X_test: Floats
+        self, estimator: Any, points: Points, X: Floats, y: Indices, X_test: Floats, accepted: bool = False
     ) -> Indices | None:
-        """As the sweep does, but for any class indices. Whatever a lone fit would refuse is left to it."""
+        """As the sweep does, but for any class indices. A caller with many splits asks `accepts` once."""
         present, codes = np.unique(y, return_inverse=True)
-        if len(present) < 2 or not _valid(estimator, points):
-            return None
-        if isinstance(getattr(estimator, "class_weight", None), dict):  # Its keys are labels, not indices.
+        if len(present) < 2 or not (accepted or self.accepts(estimator, points)):
             return None
         X, X_test = (np.ascontiguousarray(rows, dtype=np.float64) for rows in (X, X_test))
         if not (np.isfinite(X).all() and np.isfinite(X_test).all()):
