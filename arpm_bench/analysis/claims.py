@@ -179,7 +179,7 @@ def _t_tests(results: Results, rule: Compare, datasets: list[str]) -> str:
     if not largest:
         return ""
     better, worse = sum(p < ALPHA for p in largest), sum(1 - p < ALPHA for p in largest)
-    return f"by the corrected t-test, better on {better} and worse on {worse} of {len(largest)}"
+    return f"by the one-sided corrected t-test, better on {better} and worse on {worse} of {len(largest)}"
 
 
 def _correlate(results: Results, claim: Claim, coverage: _Coverage, source: str) -> _Finding:

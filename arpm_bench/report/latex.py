@@ -1,5 +1,6 @@
 """table.tex: a float that needs only booktabs, and compiles whatever the names are."""
 
+import math
 import re
 import unicodedata
 
@@ -8,7 +9,7 @@ from arpm_bench.report.document import printable
 from arpm_bench.report.scores import Score, caption, score_table, title
 
 _ROWS_IN_A_FLOAT = 40
-_COLUMNS_IN_A_FLOAT = 10
+_COLUMNS_IN_A_FLOAT = 8
 _CHARACTERS = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
     # Braced, because a row's \\ would take [ or * for its argument, and ! or ? can start a ligature.
@@ -73,10 +74,11 @@ def render_latex(results: Results) -> str:
     sd_width = max(len(score.sd) for score in table.scores)
     marked = bool(table.marks_legend)
     label = re.sub(r"[^A-Za-z0-9]+", "-", results.record.name)
+    width = math.ceil(len(table.methods) / math.ceil(len(table.methods) / _COLUMNS_IN_A_FLOAT))
     floats: list[str] = []
     for top in range(0, len(table.rows), _ROWS_IN_A_FLOAT):
-        for left in range(0, len(table.methods), _COLUMNS_IN_A_FLOAT):
-            part = slice(left, left + _COLUMNS_IN_A_FLOAT)
+        for left in range(0, len(table.methods), width):
+            part = slice(left, left + width)
             rows = [
                 " & ".join([escape(name), *(_cell(score, sd_width, marked) for score in row[part])])
                 for name, row in table.rows[top : top + _ROWS_IN_A_FLOAT]

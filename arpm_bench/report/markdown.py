@@ -9,7 +9,7 @@ from arpm_bench.analysis.verdicts import DEVIATING
 from arpm_bench.report.claims import claims_section
 from arpm_bench.report.document import Block, Command, Entry, Items, Section, Table, printable
 from arpm_bench.report.grids import flattery
-from arpm_bench.report.provenance import notes
+from arpm_bench.report.provenance import notes, oddities
 from arpm_bench.report.scores import Score, ScoreTable, caption, score_table, title
 from arpm_bench.report.statistics import ranking_of, statistics_section
 from arpm_bench.report.verdicts import agreement_section, deviations_section, headline
@@ -21,7 +21,7 @@ _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+>]))")
 def render_markdown(results: Results) -> str:
     table = score_table(results)
     legend = f"{caption(results)} Mean ± standard deviation over the folds; the best of a row is bold."
-    remarks = notes(results)
+    remarks = [*notes(results), *oddities(results)]
     sections = [
         Section("Measured against published", _comparison(table)),
         deviations_section(results),

@@ -46,14 +46,20 @@ def _warnings(results: Results, most: int = 8) -> list[str]:
     return lines
 
 
+def oddities(results: Results) -> list[str]:
+    return [
+        f"{dataset.label}: {' '.join(map(sentence, dataset.oddities))}"
+        for dataset in results.record.datasets.values()
+        if dataset.oddities
+    ]
+
+
 def datasets_section(results: Results) -> Section:
-    rows, remarks = [], []
+    rows, remarks = [], oddities(results)
     for name, dataset in results.record.datasets.items():
         label = dataset.label if dataset.label == name else f"{dataset.label} ({name})"
         facts = [str(dataset.facts.get(fact, "-")) for fact in FACTS]
         rows.append([label, *facts, dataset.credit if dataset.facts else "Unavailable."])
-        if dataset.oddities:
-            remarks.append(f"{dataset.label}: {' '.join(map(sentence, dataset.oddities))}")
     blocks: list[Block] = [
         "N rows, d features, K classes; M principal components hold 95% of the variance.",
         Table(["Data set", *FACTS, "Credit"], rows, "lrrrrl"),

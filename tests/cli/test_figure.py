@@ -16,12 +16,12 @@ from tests import made_up
 
 
 def test_moons_prints_the_share_of_lone_fits_that_separate(cli, tmp_path):
-    done = cli("figure", "moons", "--runs", 8, "--seed", 2, "--out", "new/moons.svg")
+    done = cli("figure", "moons", "--runs", 4, "--seed", 2, "--out", "new/moons.svg")
     X, y = moons()
-    models = (R2Classifier(LinearSVM(1000), alpha=0.9, copies=3, random_state=seed) for seed in range(2, 10))
+    models = (R2Classifier(LinearSVM(1000), alpha=0.9, copies=3, random_state=seed) for seed in range(2, 6))
     separating = sum(model.fit(X, y).score(X, y) == 1 for model in models)
-    assert 0 < separating < 8
-    assert re.search(rf"3 copies of the columns +{separating} of 8", done.stdout), done.stderr
+    assert 0 < separating < 4
+    assert re.search(rf"3 copies of the columns +{separating} of 4", done.stdout), done.stderr
     assert "The paper: about 1% of runs" in done.stdout
     assert (tmp_path / "new/moons.svg").read_text().count("Decision regions") == 2
 

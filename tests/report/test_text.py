@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -64,6 +65,13 @@ def test_flags_that_changed_the_protocol_are_named(shown):
     results = made_up.results({"a": [80, 70]}, changes=("repeats 1, not 10",))
     for text in (shown(print_results, results), render_markdown(results)):
         assert "Flags changed the protocol: repeats 1, not 10." in text
+
+
+def test_a_data_sets_oddities_stand_under_the_table(shown):
+    odd = replace(made_up.dataset("a"), oddities=("keeps an id column",))
+    results = made_up.tabulate(made_up.study(["a"], ["A"]), {"a": odd}, [made_up.cell("a", "A", 80)], {})
+    for text in (shown(print_results, results), render_markdown(results)):
+        assert "- a: keeps an id column." in text
 
 
 def test_grid_details(shown, awkward):
