@@ -15,15 +15,23 @@ from arpm_bench.illustrations.toys import moons, search_seeds, spirals
 from tests import made_up
 
 
-def test_moons_prints_the_share_of_lone_fits_that_separate(cli, tmp_path):
-    done = cli("figure", "moons", "--runs", 4, "--seed", 2, "--out", "new/moons.svg")
+def test_moons_prints_the_share_of_lone_fits_that_separate(tmp_path):
+    done = CliRunner().invoke(
+        figure.app, ["moons", "--runs=4", "--seed=2", f"--out={tmp_path}/new/moons.svg"]
+    )
     X, y = moons()
     models = (R2Classifier(LinearSVM(1000), alpha=0.9, copies=3, random_state=seed) for seed in range(2, 6))
     separating = sum(model.fit(X, y).score(X, y) == 1 for model in models)
     assert 0 < separating < 4
-    assert re.search(rf"3 copies of the columns +{separating} of 4", done.stdout), done.stderr
+    assert re.search(rf"3 copies of the columns +{separating} of 4", done.stdout), done.exception
     assert "The paper: about 1% of runs" in done.stdout
     assert (tmp_path / "new/moons.svg").read_text().count("Decision regions") == 2
+
+
+def test_a_cost_that_is_no_number_is_bad_usage(cli):
+    done = cli("figure", "spirals", "--cost", "nan")
+    assert done.returncode == 2
+    assert "give a number above 0" in done.stderr
 
 
 def test_the_best_model_is_that_of_the_best_run():

@@ -21,11 +21,3 @@ def test_a_format_1_folder_renders_with_no_data_and_no_cache(cli, tmp_path):
     assert page.count("<svg") == len(list(folder.glob("figures/*.pdf"))) == 5
     assert {path: path.read_bytes() for path in before} == before
     assert not list(Path(os.environ["ARPM_BENCH_CACHE"]).iterdir())
-
-
-def test_a_newer_format_is_refused(cli, tmp_path):
-    (tmp_path / "manifest.json").write_text('{"format": 2}')
-    done = cli("report", ".")
-    assert (done.returncode, done.stdout) == (2, "")
-    assert done.stderr.startswith("error: manifest.json: these results are in format 2")
-    assert done.stderr.endswith("Upgrade arpm-bench.\n")

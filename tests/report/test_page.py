@@ -34,10 +34,9 @@ def browser():
         browser.close()
 
 
-@pytest.mark.parametrize("width", [1200, 360])
-def test_the_page_works_alone_and_offline(browser, written, tmp_path, width):
+def test_the_page_works_alone_and_offline(browser, written, tmp_path):
     address = Path(shutil.copy(written / "report.html", tmp_path)).as_uri()
-    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+    page = browser.new_page(viewport={"width": 1200, "height": 800}, offline=True)
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("console", lambda message: complaints.append(message.text))
@@ -49,8 +48,10 @@ def test_the_page_works_alone_and_offline(browser, written, tmp_path, width):
     assert set(made_up.AWKWARD_NAMES) <= set(page.locator("svg text").all_text_contents())
     assert page.locator(".scores td.lower").inner_text().endswith("80.0 lower")
     assert page.locator("td", has_text="-1 & <script>x").is_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.evaluate(LABELS_CUT_OR_COVERED) == []
+    for width in (1200, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate(LABELS_CUT_OR_COVERED) == []
 
     details = page.locator("aside", has_text="=1+1 on wine")
     assert not details.is_visible()
