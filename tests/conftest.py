@@ -1,3 +1,4 @@
+import logging
 import os
 import subprocess
 import sys
@@ -43,3 +44,36 @@ def cli(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def lasting_worker():
+    from arpm_bench.engine.worker import Worker
+
+    worker = Worker()
+    stop, worker.close = worker.close, lambda: None
+    yield worker
+    stop()
+
+
+@pytest.fixture
+def shared_worker(lasting_worker, monkeypatch):
+    """Runs with one job use one real worker process, since starting it costs more than they do."""
+    monkeypatch.setattr("arpm_bench.engine.local.Worker", lambda: lasting_worker)
+
+
+@pytest.fixture
+def measure(shared_worker):
+    from arpm_bench import run
+
+    return lambda config, **flags: run(config, jobs=1, **flags)
+
+
+@pytest.fixture
+def quiet_again(monkeypatch):
+    """Undoes what a command that runs in this process does to the logger."""
+    logger = logging.getLogger("arpm_bench")
+    for name in ("handlers", "propagate"):
+        monkeypatch.setattr(logger, name, getattr(logger, name))
+    yield
+    logger.setLevel(logging.NOTSET)

@@ -120,7 +120,7 @@ def make_plan(study: Study, datasets: Mapping[str, Dataset]) -> list[Job]:
 def size_of(dataset: Dataset) -> int:
     """Roughly proportional to the cost of a fit."""
     rows, columns = dataset.X.shape
-    return rows * (columns + 20) * (len(dataset.classes) - 1)
+    return 15_000 + rows * (columns + 20) * (len(dataset.classes) - 1)
 
 
 def _nested(experiment: Experiment, method: Method) -> Nested | None:

@@ -17,7 +17,7 @@ class Progress:
     cached: int = 0
     failed: int = 0
     current: str = ""
-    _started: float = field(default_factory=time.monotonic)
+    _started: float = 0.0
     _waiting: Counter[Job] = field(default_factory=Counter)
     _seconds: dict[Job, list[float]] = field(default_factory=lambda: defaultdict(list))
 
@@ -31,6 +31,8 @@ class Progress:
         self._waiting[job] += len(job) - cached
 
     def succeed(self, job: Job, seconds: float) -> None:
+        if not self.done:  # Starting and compiling will not happen again.
+            self._started = time.monotonic() - seconds
         self.done += 1
         self._leave(job, 1)
         self._seconds[job].append(seconds)

@@ -23,8 +23,9 @@ _BLOCKED = np.float32(1e30)
 @vector_kernel
 def _key(value: np.float32, row: int) -> np.int32:
     bits = np.float32(value).view(np.int32)
-    ordered = bits ^ ((bits >> 31) & 0x7FFFFFFF)
-    return np.int32((ordered & ~_ROW_BITS) | row)
+    # numba widens every integer operation to 64 bits; each cast lets the compiler narrow it again.
+    ordered = np.int32(bits ^ np.int32(0x7FFFFFFF if bits < 0 else 0))
+    return np.int32(np.int32(ordered & np.int32(~_ROW_BITS)) | np.int32(row))
 
 
 @vector_kernel

@@ -6,8 +6,9 @@ from numbers import Real
 import numpy as np
 from sklearn.svm import SVC
 
-from arpm_bench.models.arrays import Floats, Indices, Singles
+from arpm_bench.models.arrays import Floats, Indices
 from arpm_bench.models.sweeps import Points, group_by, smo, values_of
+from arpm_bench.models.sweeps.matrices import base_matrix, gaussian
 
 MAX_CELLS = 40_000_000
 """Entries of one pair's kernel matrix, training and test rows together: two copies take 320 MB."""
@@ -26,13 +27,12 @@ def sweep_svc(model: SVC, points: Points, X: Floats, y: Indices, X_test: Floats)
     for first, second in combinations(range(n_classes), 2):
         pair = (y == first) | (y == second)
         n, sign = int(pair.sum()), np.where(y[pair] == first, 1.0, -1.0)
-        base = _base_matrix(np.vstack([X[pair], X_test]) - centre, n, model.kernel)
+        rows = np.vstack([X[pair], X_test]) - centre
+        base = base_matrix(rows, np.ascontiguousarray(rows[:n].T), model.kernel == "rbf")
         K = base if model.kernel == "linear" else np.empty_like(base)
         for (gamma,), places in by_gamma.items():
             if model.kernel == "rbf":
-                # Clipped, because subnormal numbers are slow.
-                np.multiply(base, np.float32(-_gamma(gamma, X)), out=K)
-                np.exp(np.maximum(K, np.float32(-40), out=K), out=K)
+                gaussian(base, _gamma(gamma, X), K)
             ascending = sorted(places, key=lambda place: costs[place])
             path, biases, converged = smo.solve_path(K[:n], sign, costs[ascending], _MAX_STEPS)
             if not converged:
@@ -63,18 +63,3 @@ def _gamma(gamma: float | str, X: Floats) -> float:
     if gamma == "auto":
         return 1 / X.shape[1]
     return 1 / (X.shape[1] * X.var()) if X.var() else 1.0
-
-
-def _base_matrix(rows: Floats, n: int, kernel: str) -> Singles:
-    """Products, or squared distances, of all rows with the first n."""
-    matrix = np.empty((len(rows), n), np.float32)
-    norms = (rows**2).sum(axis=1)
-    for start in range(0, len(rows), 256):
-        block = rows[start : start + 256] @ rows[:n].T
-        if kernel == "rbf":
-            block *= -2
-            block += norms[:n]
-            block += norms[start : start + 256, None]
-            np.maximum(block, 0, out=block)
-        matrix[start : start + 256] = block
-    return matrix

@@ -1,0 +1,100 @@
+"""Real `dask scheduler` and `dask worker` processes on loopback."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from arpm_bench import InputError, api
+from arpm_bench.locations import PACKAGE
+from tests.processes import fits, record, start, wait_until, write_config
+
+distributed = pytest.importorskip("distributed")
+
+
+def free_address():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    """Starts Dask's commands in an empty folder, away from the config and its Python files."""
+    started, folder = [], tmp_path_factory.mktemp("dask")
+
+    def run(*arguments, **environment):
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            *arguments,
+            "--no-dashboard",
+            "--dashboard-address",
+            "127.0.0.1:0",
+        ]
+        environment |= {"DASK_TEMPORARY_DIRECTORY": str(folder), "OPENBLAS_NUM_THREADS": "2"}
+        started.append(
+            subprocess.Popen(command, cwd=folder, env=os.environ | environment, stderr=subprocess.DEVNULL)
+        )
+        return started[-1]
+
+    yield run
+    for process in started:
+        with suppress(psutil.NoSuchProcess):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                child.kill()
+        process.kill()
+        process.wait()
+
+
+def join(dask, address, *more, **environment):
+    return dask("worker", address, "--host", "127.0.0.1", "--nthreads", "1", *more, **environment)
+
+
+def wait_for_workers(address, count):
+    with distributed.Client(address, timeout=120, set_as_default=False) as client:
+        client.wait_for_workers(count, timeout=120)
+
+
+def test_a_cluster_gives_a_local_runs_bytes_even_when_a_worker_is_killed(tmp_path, dask, cli, measure):
+    address = free_address()
+    dask("scheduler", "--host", address)
+    doomed = join(dask, address, "--no-nanny")
+    wait_for_workers(address, 1)
+    write_config(tmp_path, "stalls", folds=10)
+    with (tmp_path / "c.yaml").open("a") as file:
+        file.write("  SVM: {estimator: sklearn.svm.SVC, grid: {C: [0.1, 10]}, select: best}\n")
+    run = start(tmp_path, "run", "c.yaml", "--scheduler", address, "--out", "cluster")
+    wait_until(lambda: len(fits(tmp_path)) == 5 or run.poll() is not None)
+    (tmp_path / "trouble.py").rename(tmp_path / "away")  # The code must travel, also to a late worker.
+    doomed.kill()
+    join(dask, address)
+    (tmp_path / "mended").touch()
+    _, errors = run.communicate(timeout=200)
+    assert run.returncode == 0, errors
+    assert len({pid for _, pid, _ in fits(tmp_path)}) == 2
+    assert {threads for _, _, threads in fits(tmp_path)} == {"1"}
+    (tmp_path / "away").rename(tmp_path / "trouble.py")
+    measure(tmp_path / "c.yaml", fresh=True, out=tmp_path / "local")
+    assert record(tmp_path / "cluster") == record(tmp_path / "local")
+
+    other = tmp_path / "other" / "arpm_bench"
+    shutil.copytree(PACKAGE, other, ignore=shutil.ignore_patterns("*.nb?"))
+    with (other / "__init__.py").open("a") as file:
+        file.write('__version__ = "0.0.1"\n')
+    join(dask, address, "--no-nanny", PYTHONPATH=str(other.parent))
+    wait_for_workers(address, 2)
+    refused = cli("run", "c.yaml", "--scheduler", address, "--fresh")
+    assert (refused.returncode, "arpm-bench is 0.0.1 there" in refused.stderr) == (2, True), refused.stderr
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):
+    write_config(tmp_path, "none")
+    with pytest.raises(InputError, match="no Dask scheduler answers at tcp://127.0.0.1"):
+        api.run(tmp_path / "c.yaml", scheduler=free_address())
