@@ -1,6 +1,5 @@
 """`run`, `grid` and `check` on real, small experiments. Only the workers are separate processes."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -171,5 +170,5 @@ def test_shell_completion(cli, words, offer):
 def test_a_script_needs_no_main_guard(tmp_path):
     config = {"datasets": ["iris"], "methods": {"NB": {"estimator": "sklearn.naive_bayes.GaussianNB"}}}
     (tmp_path / "s.py").write_text(f"import arpm_bench\nprint(arpm_bench.run({config}, jobs=1).folds.shape)")
-    output = subprocess.check_output([sys.executable, "s.py"], cwd=tmp_path, env=os.environ, text=True)
-    assert (output, os.listdir(tmp_path)) == ("(10, 6)\n", ["s.py"])
+    output = subprocess.check_output([sys.executable, "s.py"], cwd=tmp_path, text=True)
+    assert (output, [path.name for path in tmp_path.iterdir()]) == ("(10, 6)\n", ["s.py"])

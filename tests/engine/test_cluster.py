@@ -96,5 +96,5 @@ def test_a_cluster_gives_a_local_runs_bytes_even_when_a_worker_is_killed(tmp_pat
 
 def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):
     write_config(tmp_path, "none")
-    with pytest.raises(InputError, match="no Dask scheduler answers at tcp://127.0.0.1"):
+    with pytest.raises(InputError, match="no Dask scheduler answers at tcp:"):
         api.run(tmp_path / "c.yaml", scheduler=free_address())

@@ -76,7 +76,7 @@ def test_a_full_disk_is_a_clear_error_and_earlier_results_stay_whole(tmp_path, m
     run = subprocess.run(
         [sys.executable, "-m", "arpm_bench", "run", "c.yaml", "--out", "out", "--seed", "1", "--jobs", "1"],
         cwd=tmp_path,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000)),
         capture_output=True,
         text=True,
     )

@@ -27,7 +27,7 @@ def base_matrix(rows: Floats, columns: Floats, distances: bool) -> Singles:
 
 @vector_kernel
 def gaussian(distances: Singles, gamma: float, out: Singles) -> None:
-    """out = exp(-gamma * distances), as 2^k * 2^f with k whole and |f| <= 1/2. libm's exp does not vectorise."""
+    """out = exp(-gamma * distances), as 2^k * 2^f with k whole and |f| <= 1/2, which vectorises."""
     rate = np.float32(-gamma * np.log2(np.e))
     for i in range(len(out)):
         source, target = distances[i], out[i]
