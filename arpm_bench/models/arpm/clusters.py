@@ -35,7 +35,7 @@ def find_clusters(t: Floats, y: Indices, n_classes: int, eta: int, purity: float
                 for i in range(first, place):
                     counts[y[i]] += 1
                 for i in range(first, place):
-                    if counts[y[i]] > most:
+                    if counts[y[i]] > most or (counts[y[i]] == most and y[i] < label):
                         label, most = y[i], counts[y[i]]
                     counts[y[i]] = 0
             for i in range(first, place):

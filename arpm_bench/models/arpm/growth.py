@@ -1,5 +1,6 @@
 """Growing a network: candidates are offered one by one, and a test decides which become nodes."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import cycle, islice
 
@@ -10,6 +11,11 @@ from arpm_bench.models.arpm.kernels import accept_kernels
 from arpm_bench.models.arpm.nodes import IntervalNode, KernelNode
 from arpm_bench.models.arpm.strategies import Rows
 from arpm_bench.models.arrays import Floats, Indices
+
+
+def default_eta(rows: Rows) -> int:
+    """A tenth of the smallest class, and at least 3."""
+    return max(3, math.ceil(min(map(len, rows.members)) / 10))
 
 
 class MarginTest:
@@ -65,9 +71,10 @@ class IntervalSearch:
             self.nodes.append(IntervalNode(votes, stop - start, max(counts), direction, low, high))
         return len(clusters) > 0
 
-    def along_axes(self, eta: int, *, tested: bool) -> None:
+    def along_axes(self, eta: int, *, tested: bool, limit: int | None = None) -> None:
+        """Every axis, or a random choice if there are more than limit."""
         d = self.rows.X.shape[1]
-        for axis in range(d):
+        for axis in self.rows.random.permutation(d)[:limit] if limit and d > limit else range(d):
             self.along(np.eye(1, d, axis)[0], eta, tested=tested)
 
     def along_draws(

@@ -35,7 +35,7 @@ def _exponents(columns: Floats, centre: int, laplacian: bool, sigma: float, out:
 
 @vector_kernel
 def _gain(exponent: Floats, y: Indices, label: int, odds: Floats, push: Floats) -> float:
-    """Set push = ±exp(-exponent), and sum logistic(margin + push) - logistic(margin); odds is exp(-margin)."""
+    """Set push = ±exp(-exponent); sum logistic(margin + push) - logistic(margin). odds is exp(-margin)."""
     for i in range(len(y)):
         root = _exp(-min(exponent[i], _NEGLIGIBLE) / 32)
         fourth = (root * root) * (root * root)

@@ -13,7 +13,13 @@ from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
-from arpm_bench.models.arpm.growth import CoverageTest, IntervalSearch, MarginTest, search_kernels
+from arpm_bench.models.arpm.growth import (
+    CoverageTest,
+    IntervalSearch,
+    MarginTest,
+    default_eta,
+    search_kernels,
+)
 from arpm_bench.models.arpm.nodes import METRICS, KernelNode, Network
 from arpm_bench.models.arpm.probabilities import fit_sharpness, probabilities
 from arpm_bench.models.arpm.readout import PairwiseSVM
@@ -154,9 +160,9 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         self._validate_sequences()
         raw, codes = training_set(self, X, y)
         self.scaler_, sizes = Standard.of(raw), np.bincount(codes)
-        self.eta_ = self.eta or max(3, math.ceil(sizes.min() / 10))
         self.by_size_ = np.argsort(-sizes, kind="stable")
         rows = Rows(self.scaler_(raw), codes, len(sizes), check_random_state(self.random_state))
+        self.eta_ = int(self.eta or default_eta(rows))
         self.network_ = self._grow(rows)
         if self.readout == "lda":
             H = self._space(rows.X)
@@ -181,7 +187,10 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         return self.classes_[chosen]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """A softmax of the readout's scores, whose sharpness is fitted on the training rows."""
+        """A softmax of the readout's scores, whose sharpness is fitted on the training rows.
+
+        The nodes were chosen on those rows, so it is overconfident; `CalibratedClassifierCV` corrects that.
+        """
         scores = self._scores(self._standardised(X))
         return probabilities(self.sharpness_ * scores, self._winners(scores))
 

@@ -23,12 +23,16 @@ def list_rules(
     ]
 
 
+def _digits(offset: float) -> int:
+    """Values that lie many times their spread from zero need more digits."""
+    return _DIGITS + int(np.log10(1 + offset))
+
+
 def _interval(node: IntervalNode, scaler: Standard, features: Sequence[str]) -> str:
     weights = node.direction / scaler.sd
     unit = np.abs(weights).max()
     low, high = (np.array([node.low, node.high]) + weights @ scaler.mean) / unit
-    # Columns far from zero cancel in the sum, and need more digits.
-    digits = _DIGITS + int(np.log10(1 + np.abs(weights * scaler.mean).sum()))
+    digits = _digits(np.abs(weights * scaler.mean).sum())
     terms = [
         f"{'-' if weight < 0 else '+'} " + (name if abs(weight) == 1 else f"{abs(weight):.{digits}g}*{name}")
         for weight, name in zip(weights / unit, features, strict=True)
@@ -44,7 +48,7 @@ def _kernel(node: KernelNode, kernel: str, scaler: Standard, features: Sequence[
     centre, widths = node.centre * scaler.sd + scaler.mean, node.sigma * scaler.sd
     centre[np.abs(centre) < 1e-12 * scaler.sd] = 0.0
     terms = (
-        f"{name} = {at:.{_DIGITS}g} ± {width:.3g}"
+        f"{name} = {at:.{_digits(abs(at) / width)}g} ± {width:.{_DIGITS}g}"
         for name, at, width in zip(features, centre, widths, strict=True)
     )
     return f"near ({kernel}) {', '.join(terms)}"

@@ -27,6 +27,15 @@ class Rows:
         return [np.flatnonzero(self.y == k) for k in np.unique(self.y)]
 
     @cached_property
+    def prior(self) -> Floats:
+        return np.bincount(self.y, minlength=self.n_classes) / len(self.y)
+
+    @cached_property
+    def targets(self) -> Floats:
+        """(n, K): 1 for a row's class and 0 for the others, less the prior."""
+        return np.eye(self.n_classes)[self.y] - self.prior
+
+    @cached_property
     def border(self) -> Indices:
         """Rows where two classes overlap along the line between their centres; all, if none do."""
         overlapping = np.zeros(len(self.y), bool)
