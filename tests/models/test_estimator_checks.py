@@ -1,11 +1,32 @@
 from sklearn.linear_model import RidgeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from arpm_bench import ELMClassifier, KernelNB, LinearSVM, R2Classifier, SSVTreeClassifier
+from arpm_bench import (
+    ARPMClassifier,
+    ARPMPlusClassifier,
+    ELMClassifier,
+    KernelNB,
+    LinearSVM,
+    R2Classifier,
+    SSVTreeClassifier,
+)
 
 
 @parametrize_with_checks(
     [
+        ARPMClassifier(),
+        ARPMClassifier(readout="lda"),
+        ARPMClassifier(margin=False),
+        ARPMClassifier(
+            eta_scales=(2, 1),
+            purity=0.8,
+            directions=("signed", "centres"),
+            kernel="laplacian",
+            sigma_unit="data",
+            candidates="border",
+            kernels_first=True,
+        ),
+        ARPMPlusClassifier(),
         ELMClassifier(),
         ELMClassifier(activation="linear"),
         KernelNB(),
