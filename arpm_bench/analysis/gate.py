@@ -141,7 +141,7 @@ def _claims(results: Results) -> Iterator[Check]:
         subject = f'claim {row.number}, "{claim.says}"'
         if not row.settled:
             scope = len(scope_of(results, claim))
-            partial = f"it is about {scope} data sets, and the {row.n} measured here do not settle it"
+            partial = f"it covers {scope} data sets, and the {row.n} measured here do not settle it"
             yield Check(
                 "claim", subject, "skipped", row.detail if row.outcome == "not evaluated" else partial
             )

@@ -111,7 +111,7 @@ def _side(row: Any, claim: Claim, scope: int) -> Side:
     if row.n < scope and row.source == "published":
         evidence += f" (of the claim's {scope}, those both published and measured)"
     elif row.n != scope:
-        evidence += f" (the claim is about {scope}{'' if row.settled else ', so this does not settle it'})"
+        evidence += f" (the claim covers {scope}{'' if row.settled else ', so this does not settle it'})"
     elif not row.settled:
         evidence += " (not the claim's own data sets)"
     return Side(row.outcome, "; ".join(filter(None, [evidence, row.detail])), bool(row.settled))

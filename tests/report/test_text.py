@@ -120,7 +120,7 @@ def test_the_tools_own_tables_read_back(written, tmp_path):
 def test_a_judgement_in_the_terminal(shown, awkward):
     text = one_line(shown(print_judgement, judge(awkward, against=awkward, skip_unavailable=True)))
     assert "FAIL sonar / C: no score: it is failed." in text
-    assert 'claim 1, "@both rise": it is about 5 data sets' in text
+    assert 'claim 1, "@both rise": it covers 5 data sets' in text
     assert text.endswith(
         "Check failed: 1 failure. Compared 5 cells against the published table "
         "and 11 cells against the reference. 4 not evaluated."
