@@ -48,7 +48,8 @@ def table2() -> list[Row]:
     plain = seconds.sum() * _OUTER.get_n_splits() / SAMPLED_SPLITS / CORES
     text = (
         f"{plain / cost.seconds:.1f} times: {duration(cost.seconds)} against {duration(plain)} (extrapolated "
-        f"from {SAMPLED_SPLITS} splits of each set's 100); accuracy there {np.mean(own):.2f} against {scores.mean():.2f}"
+        f"from {SAMPLED_SPLITS} splits of each set's 100); "
+        f"accuracy there {np.mean(own):.2f} against {scores.mean():.2f}"
     )
     return [
         Row(

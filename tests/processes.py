@@ -1,8 +1,10 @@
 """Classifiers that misbehave on cue, and ways to watch the processes that run them."""
 
+import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 
@@ -64,7 +66,9 @@ def start(folder, *arguments):
     """In a process group of its own, as a shell would."""
     command = [sys.executable, "-m", "arpm_bench", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    return subprocess.Popen(command, cwd=folder, start_new_session=True, **pipes)
+    # A test run in the background ignores Ctrl-C, and would pass that on.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(command, cwd=folder, start_new_session=True, preexec_fn=listen, **pipes)
 
 
 def wait_until(condition, seconds=120):

@@ -20,7 +20,7 @@ class Protocol(Section):
     """How the rows are split."""
 
     folds: FoldCount | Literal["leave-one-out"] = 10
-    """Folds in one repeat."""
+    """Folds in one repeat, or leave-one-out."""
     repeats: Count = 1
     """Repeats of the cross-validation, each with another shuffle."""
     stratified: bool = True
@@ -144,14 +144,22 @@ class Experiment(Section):
     """Data sets, methods, protocol, published figures and claims."""
 
     title: Name = ""
+    """The heading of the reports."""
     extends: str | None = None
     """A bundled name or a path. Mappings merge, lists replace, and null removes an entry."""
     datasets: tuple[Source, ...] = Field(min_length=1)
+    """Catalogue names, suites, files, URLs or OpenML ids: the rows of the table."""
     cv: Protocol = Protocol()
+    """How the rows are split."""
     metric: MetricName = "accuracy"
+    """accuracy, balanced_accuracy, f1_macro, mcc, kappa, roc_auc or average_precision."""
     control: Name | None = None
     """Tests and table marks compare the other methods with this one."""
     methods: dict[Name, Method] = Field(min_length=1)
+    """The columns of the table, by name."""
     published: Published | None = None
+    """The paper's table: a path, or a mapping."""
     deviations: tuple[Deviation, ...] = ()
+    """Cells that are known not to reproduce, each with dataset, method, verdict and reason."""
     claims: tuple[Claim, ...] = ()
+    """Statements about the table, which are judged with it."""

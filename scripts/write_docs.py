@@ -1,0 +1,153 @@
+"""Fill the manual's generated blocks from the reference results and the code, and write the JSON Schema.
+
+A block starts at a line `<!-- generated: FUNCTION ARGUMENT -->` and ends at `<!-- end -->`.
+"""
+
+import json
+import re
+import statistics
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from arpm_bench.analysis.agreement import column_shifts
+from arpm_bench.analysis.results import Results
+from arpm_bench.config.schema import Experiment, Method, Protocol, Published
+from arpm_bench.config.starter import SCHEMA_FILE, schema_text
+from arpm_bench.illustrations.toys import TOYS
+from arpm_bench.report.claims import claim_reports
+from arpm_bench.report.document import Block, Table
+from arpm_bench.report.folder import read_results
+from arpm_bench.report.grids import corrected_cells
+from arpm_bench.report.markdown import render_block, verdict_table
+from arpm_bench.report.scores import score_table
+from arpm_bench.report.verdicts import closeness, deviations_section, headline
+from arpm_bench.report.wording import number, p_value, signed
+
+ROOT = Path(__file__).resolve().parent.parent
+REFERENCE = ROOT / "results" / "reference"
+_BLOCK = re.compile(r"^(<!-- generated: (\w+) (\S+) -->\n).*?^(?=<!-- end -->)", re.DOTALL | re.MULTILINE)
+_SECTIONS = (Experiment, Protocol, Method, Published)
+
+
+@cache
+def _results(name: str) -> Results:
+    return read_results(REFERENCE / name)
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[Any]], labels: int = 1) -> Table:
+    return Table(header, rows, "l" * labels + "r" * (len(header) - labels))
+
+
+def answer(name: str) -> Sequence[Block]:
+    return [" ".join(headline(_results(name)))]
+
+
+def verdicts(name: str) -> Sequence[Block]:
+    return [verdict_table(score_table(_results(name)))]
+
+
+def scores(name: str) -> Sequence[Block]:
+    table = score_table(_results(name))
+    return [
+        _table(["Data set", *table.methods], [[label, *(s.mean for s in row)] for label, row in table.rows])
+    ]
+
+
+def columns(name: str) -> Sequence[Block]:
+    results, kinds = _results(name), ["match", "close", "higher", "lower"]
+    rows = []
+    for shift in column_shifts(results):
+        own = [cell.verdict for cell in results.cells.values() if cell.method == shift.method]
+        counts = [str(own.count(kind)) for kind in kinds]
+        rows.append([shift.method, *counts, signed(shift.mean_difference, 2), p_value(shift.p)])
+    return [_table(["Column", *kinds, "Mean difference", "Wilcoxon p"], rows), closeness(results)]
+
+
+def deviations(name: str) -> Sequence[Block]:
+    return deviations_section(_results(name)).blocks
+
+
+def claims(name: str) -> Sequence[Block]:
+    reports = claim_reports(_results(name))
+    rows = [
+        [
+            report.claim.says + (f" (the paper: {report.paper})" if report.paper else ""),
+            *(side.text for side in report.sides.values()),
+        ]
+        for report in reports
+    ]
+    header = ["Claim", *(source.capitalize() for source in reports[0].sides)]
+    return [_table(header, rows, len(header))]
+
+
+def flattery(name: str) -> Sequence[Block]:
+    rows = []
+    for method, cells in corrected_cells(_results(name)).items():
+        best, corrected = (
+            statistics.fmean(getattr(c, field) for c in cells) for field in ("mean", "corrected")
+        )
+        worst = max(cells, key=lambda cell: cell.mean - cell.corrected)
+        most = f"{number(worst.mean - worst.corrected)} ({worst.dataset})"
+        rows.append([method, number(best, 2), number(corrected, 2), number(best - corrected, 2), most])
+    return [_table(["Column", "Best", "Corrected", "Flattered by", "At most"], rows)]
+
+
+def side(name: str) -> Sequence[Block]:
+    study = json.loads((REFERENCE / "side-studies.json").read_text(encoding="utf-8"))[name]
+    if name == "nodes":
+        rows = [
+            [kind, *(number(counts[kind]) for counts in study.values())] for kind in ("intervals", "kernels")
+        ]
+        return [_table(["Nodes", *study], rows)]
+    if name == "glass":
+        return [_table(["C", *study], [["Accuracy", *map(number, study.values())]])]
+    rows = [
+        [
+            toy,
+            TOYS[toy].paper,
+            *(f"{run['separating']} of {run['runs']} (best: {number(run['best'])}%)" for run in runs),
+        ]
+        for toy, runs in study.items()
+    ]
+    return [_table(["Points", "The paper says", "One copy of the columns", "Three copies"], rows, 2)]
+
+
+def keys(name: str) -> Sequence[Block]:
+    (section,) = (section for section in _SECTIONS if section.__name__ == name)
+    rows = []
+    for key, field in section.model_fields.items():
+        default = "required" if field.is_required() else json.dumps(field.default, default=lambda _: None)
+        rows.append(
+            [
+                field.alias or key,
+                "" if default in ("null", "{}", "[]", '""') else default.strip('"'),
+                field.description or "",
+            ]
+        )
+    return [_table(["Key", "Default", "Meaning"], rows, 3)]
+
+
+_WRITERS: dict[str, Callable[[str], Sequence[Block]]] = {
+    writer.__name__: writer
+    for writer in (answer, verdicts, scores, columns, deviations, claims, flattery, side, keys)
+}
+
+
+def generated() -> dict[Path, str]:
+    """Each file as it should be."""
+
+    def fill(match: re.Match[str]) -> str:
+        return (
+            match[1] + "".join(f"\n{render_block(block)}\n" for block in _WRITERS[match[2]](match[3])) + "\n"
+        )
+
+    pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    files = {page: _BLOCK.sub(fill, page.read_text(encoding="utf-8")) for page in pages}
+    return files | {ROOT / "configs" / SCHEMA_FILE: schema_text()}
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8")

@@ -1,0 +1,52 @@
+"""The manual is true: its commands run, its links lead somewhere, and its tables are current."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from scripts.write_docs import REFERENCE, ROOT, generated
+
+BIN = Path(os.environ.get("MANUAL_BIN") or Path(sys.executable).parent)
+"""The installation that runs the commands. CI names one made from the wheel."""
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [("own-classifier", ["Mine", "PCA+LR"]), ("own-data", ["read 106 rows", "Tree"]), ("check", ["1 match"])],
+)
+def test_a_page_works_as_typed_in_an_empty_folder(tmp_path, page, expected):
+    text, output = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8"), ""
+    environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    for name, language, body in re.findall(r"(?s)(?:this as\s`(\S+)`[^`]*)?```(\w+)\n(.*?)```", text):
+        if name:
+            (tmp_path / name).write_text(body, encoding="utf-8")
+            continue
+        command = {"sh": ["sh", "-ec", body], "python": [BIN / "python", "-c", body]}[language]
+        run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
+        assert run.returncode == 0, run.stderr
+        output += run.stdout + run.stderr
+    assert [word for word in expected if word not in output] == []
+
+
+def test_generated_tables_are_current():
+    stale = [path.name for path, text in generated().items() if path.read_text(encoding="utf-8") != text]
+    assert stale == [], "run `make docs`"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_reference_results_stay_small():
+    assert 0 < sum(path.stat().st_size for path in REFERENCE.rglob("*.*")) < 5_000_000
