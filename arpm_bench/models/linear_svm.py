@@ -100,9 +100,7 @@ def solve_path(
     targets = signs(y, n_classes)
     weights = np.ones_like(targets)
     if svm.class_weight:
-        by_row = compute_class_weight(svm.class_weight, classes=classes, y=classes[y])[y]
-        if not by_row.min() > 0:
-            raise ValueError(f"class_weight must be positive, not {svm.class_weight}.")
+        by_row = _class_weights(svm.class_weight, classes, y)[y]
         weights = by_row[None] if n_classes == 2 else np.where(targets > 0, by_row, 1.0)
 
     W = np.zeros((len(c_values), len(targets), rows.shape[1]))
@@ -116,12 +114,22 @@ def solve_path(
                 _start_from_sample(rows, target, cost, w)
             else:
                 w[:], duals[i], width = W[start, k], duals[start], widths[start]
+            rough = w.copy()
             widths[i] = hinge.solve(rows, columns, target, cost, w, duals[i], width, svm.tol, svm.max_steps)
             if not widths[i]:
-                w[:], duals[i], widths[i] = _solve_slowly(svm, rows, target, cost), 0.0, 1.0
+                w[:], duals[i], widths[i] = _solve_slowly(svm, rows, target, cost, rough), 0.0, 1.0
     if basis is not None:
         W = W @ basis.T
     return [Hyperplanes(w[:, :-1].copy(), w[:, -1].copy()) for w in W]
+
+
+def _class_weights(class_weight: Any, classes: NDArray[Any], y: Indices) -> Floats:
+    if class_weight == "balanced":  # scikit-learn's checks would cost more than a small fit.
+        return len(y) / (len(classes) * np.bincount(y))
+    weights = compute_class_weight(class_weight, classes=classes, y=classes[y])
+    if not weights.min() > 0:
+        raise ValueError(f"class_weight must be positive, not {class_weight}.")
+    return weights
 
 
 def _nearest(solved: Sequence[float], C: float) -> int | None:
@@ -136,10 +144,21 @@ def _start_from_sample(rows: Floats, y: Floats, cost: Floats, w: Floats) -> None
             w[:] = 0.0
 
 
-def _solve_slowly(svm: LinearSVM, rows: Floats, y: Floats, cost: Floats) -> Floats:
-    """On the principal axes, where large and nearly equal columns no longer cancel."""
-    axes = np.linalg.svd(np.linalg.qr(rows, mode="r"), full_matrices=False)[2]
-    w, converged = interior.solve(y[:, None] * rows @ axes.T, cost, svm.tol, svm.max_steps)
+def _solve_slowly(svm: LinearSVM, rows: Floats, y: Floats, cost: Floats, rough: Floats) -> Floats:
+    """On the principal axes, where large and nearly equal columns no longer cancel.
+
+    Many rows start as those near a rough solution's margin. The gap holds for all once no other has a loss.
+    """
+    working = ~(y * (rows @ rough) > 1.5) if len(y) > _SAMPLE_ABOVE_ROWS else np.ones(len(y), bool)
+    working[:: len(y) // 100 + 1] = True
+    while True:
+        axes = np.linalg.svd(np.linalg.qr(rows[working], mode="r"), full_matrices=False)[2]
+        signed = y[working, None] * rows[working] @ axes.T
+        w, converged = interior.solve(signed, cost[working], svm.tol, svm.max_steps)
+        margins = y * (rows @ (w @ axes))
+        if not (margins[~working] < 1).any():
+            break
+        working |= margins < 1.5
     if not converged:
         message = "LinearSVM did not reach its tolerance. Scale the columns, or raise max_steps."
         warnings.warn(message, ConvergenceWarning, stacklevel=2)

@@ -37,10 +37,15 @@ def test_names_stay_text_wherever_they_stand(read):
 
 
 def test_parameters_know_the_words_for_true_false_and_none(read):
-    text = "methods: {M: {params: {a: no, b: Yes, c: None, d: 'no', e: none, name: 3, class_weight: {1: 5, x: 1}}}}"
+    text = "methods: {M: {params: {a: no, b: Yes, c: None, d: 'no', e: none, name: 3, w: {1: 5, x: 1}}}}"
     assert read(text).values["methods"]["M"]["params"] == {
-        **{"a": False, "b": True, "c": None, "d": "no", "e": "none", "name": 3},
-        "class_weight": {1: 5, "x": 1},
+        "a": False,
+        "b": True,
+        "c": None,
+        "d": "no",
+        "e": "none",
+        "name": 3,
+        "w": {1: 5, "x": 1},
     }
 
 

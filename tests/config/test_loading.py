@@ -15,6 +15,7 @@ from arpm_bench.config.loading import load_study
 from arpm_bench.config.starter import schema_text, write_starter
 from arpm_bench.locations import CONFIGS
 
+MKDIR = "{estimator: os.mkdir, params: {path: made}}"
 GOOD = """\
 datasets:
   - wine
@@ -51,29 +52,65 @@ def load(tmp_path, monkeypatch):
         ("  - wine\n", "", "c.yaml:1: datasets is empty"),
         ("\n  - wine", " wine", "c.yaml:1: datasets must be a list"),
         ("folds: 5", "folds: 1", 'c.yaml:3: folds cannot be "1". It must be greater than or equal to 2'),
-        ("cv: {folds: 5}", "metric: acuracy", 'c.yaml:3: metric cannot be "acuracy". Did you mean "accuracy"?'),
+        (
+            "cv: {folds: 5}",
+            "metric: acuracy",
+            'c.yaml:3: metric cannot be "acuracy". Did you mean "accuracy"?',
+        ),
         ("cv: {folds: 5}", "control: knn", 'c.yaml:3: the config has no method "knn". Did you mean "kNN"?'),
-        ("cv: {folds: 5}", "extends: tabel2", 'c.yaml:3: extends: no config "tabel2". Did you mean "table2"?'),
-        ("cv: {folds: 5}", "extends: c.yaml", "c.yaml:3: \"c.yaml\" extends this config in turn"),
-        ("Classifier", "Clasifier", ':6: method "kNN": sklearn.neighbors has no "KNeighborsClasifier". Did you'),
-        (".neighbors", ".neighbours", ':6: method "kNN": sklearn has no module "neighbours". Did you mean "neighbors"'),
+        (
+            "cv: {folds: 5}",
+            "extends: tabel2",
+            'c.yaml:3: extends: no config "tabel2". Did you mean "table2"?',
+        ),
+        ("cv: {folds: 5}", "extends: c.yaml", 'c.yaml:3: "c.yaml" extends this config in turn'),
+        (
+            "Classifier",
+            "Clasifier",
+            ':6: method "kNN": sklearn.neighbors has no "KNeighborsClasifier". Did you',
+        ),
+        (
+            ".neighbors",
+            ".neighbours",
+            ':6: method "kNN": sklearn has no module "neighbours". Did you mean "neighbors"',
+        ),
         ("sklearn.", "sklern.", 'no module "sklern". Did you mean "sklearn"?'),
         ("sklearn.neighbors.", "", 'Did you mean "sklearn.neighbors.KNeighborsClassifier"?'),
         ("Classifier", "Regressor", "KNeighborsRegressor is not a classifier"),
-        ("    estimator: sklearn.neighbors.KNeighborsClassifier\n", "", ':5: method "kNN": the key "estimator" is'),
-        ("n_neighbors", "n_neighbours", ':9: method "kNN": KNeighborsClassifier has no parameter "n_neighbours". Did'),
+        (
+            "    estimator: sklearn.neighbors.KNeighborsClassifier\n",
+            "",
+            ':5: method "kNN": the key "estimator" is',
+        ),
+        (
+            "n_neighbors",
+            "n_neighbours",
+            ':9: method "kNN": KNeighborsClassifier has no parameter "n_neighbours". Did',
+        ),
         ("p: 1", "wieghts: distance", ':7: method "kNN": KNeighborsClassifier has no parameter "wieghts"'),
-        ("p: 1", "weights: far", ":7: method \"kNN\": The 'weights' parameter of KNeighborsClassifier must be"),
+        (
+            "p: 1",
+            "weights: far",
+            ":7: method \"kNN\": The 'weights' parameter of KNeighborsClassifier must be",
+        ),
         ("[1, 3]", "[1, 0]", ":9: method \"kNN\": The 'n_neighbors' parameter"),
         ("[1, 3]", "[]", ':9: method "kNN": n_neighbors is empty'),
         ("[1, 3]", "3", ':9: method "kNN": n_neighbors must be a list'),
         ("[1, 3]", "{from: 5, to: 1}", ':9: method "kNN": the range from 5 to 1 is empty'),
         ("[1, 3]", "{from: 1, to: 5, stpe: 2}", 'unknown key "stpe". Did you mean "step"?'),
-        ("cv: {folds: 5}", "deviations: [{dataset: iris, method: kNN, verdict: lower, reason: x}]", 'no data set "iris"'),
-        ("cv: {folds: 5}", "claims: [{says: x, spearman: {x: d, y: KNN}}]", ':3: the config has no method or fact "KNN"'),
+        (
+            "cv: {folds: 5}",
+            "deviations: [{dataset: iris, method: kNN, verdict: lower, reason: x}]",
+            'no data set "iris"',
+        ),
+        (
+            "cv: {folds: 5}",
+            "claims: [{says: x, spearman: {x: d, y: KNN}}]",
+            ':3: the config has no method or fact "KNN"',
+        ),
         ("cv: {folds: 5}", "claims: [{says: x}]", ":3: a claim takes exactly one of"),
     ],
-)  # fmt: skip
+)
 def test_a_mistake_is_named_with_its_line_and_the_nearest_valid_name(load, old, new, message):
     with pytest.raises(InputError) as error:
         load(GOOD.replace(old, new))
@@ -92,10 +129,10 @@ def test_all_mistakes_come_at_once(load):
 @pytest.mark.parametrize(
     "method",
     [
-        "{estimator: os.mkdir, params: {path: made}}",
+        MKDIR,
         "{estimator: logging.FileHandler, params: {filename: made}}",
-        "{estimator: arpm_bench.R2Classifier, params: {estimator: {estimator: os.mkdir, params: {path: made}}}}",
-        "{estimator: arpm_bench.R2Classifier, grid: {estimator: [{estimator: os.mkdir, params: {path: made}}]}}",
+        f"{{estimator: arpm_bench.R2Classifier, params: {{estimator: {MKDIR}}}}}",
+        f"{{estimator: arpm_bench.R2Classifier, grid: {{estimator: [{MKDIR}]}}}}",
     ],
 )
 def test_what_is_no_estimator_is_refused_uncalled(load, method):
@@ -201,7 +238,7 @@ def test_each_narrowing_has_its_own_folder():
 
 
 def test_a_mapping_may_not_hold_objects():
-    with pytest.raises(InputError, match="methods.M.estimator is a Python object"):
+    with pytest.raises(InputError, match=r"methods\.M\.estimator is a Python object"):
         load_study({"datasets": ["wine"], "methods": {"M": {"estimator": Path}}})
 
 

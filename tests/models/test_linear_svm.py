@@ -103,6 +103,13 @@ def test_problems_on_which_rounding_stalls_or_misleads_the_fast_solver(shape, se
     assert objective(Z, C, np.append(model.coef_, model.intercept_)) <= 1.001 * optimum(Z, C)
 
 
+def test_the_slow_solver_grows_its_working_set_from_a_misleading_start():
+    X, y = blobs(n=1600, classes=2)
+    Z, sign = signed_rows(X, y), 2.0 * y - 1
+    w = linear_svm._solve_slowly(LinearSVM(), Z * sign[:, None], sign, np.ones(1600), np.eye(5)[0] * 1e3)
+    assert objective(Z, 1, w) <= 1.001 * optimum(Z, 1)
+
+
 @pytest.mark.parametrize("n", [80, 2000])
 def test_warm_starts_and_working_sets_keep_the_tolerance(n):
     (X, y), costs = blobs(n=n, classes=2), np.exp([0, -2, 4, 8])
