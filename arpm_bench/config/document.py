@@ -98,6 +98,9 @@ def _describe(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
         return f"{message}."
     if error.context_mark and error.context_mark.line != line:
         message += f" ({error.context}, from line {error.context_mark.line + 1})"
+    if ":\xa0" in text:
+        line = text.count("\n", 0, text.index(":\xa0"))
+        return f"{path}:{line + 1}: a no-break space follows the colon. Replace it with a plain space."
     if "\t" in text.split("\n")[line]:
         return f"{message}. YAML is indented with spaces: replace the tab."
     return f"{message}. Check the indentation and the brackets, and quote text that holds `: ` or `#`."

@@ -45,7 +45,7 @@ def load_study(config: ConfigLike, flags: Flags | None = None) -> Study:
     figures: Mapping[tuple[str, str], Figure] = {}
     if declared.published:
         level = _declaring(layers, "published", "path")
-        metric = layers[level].merged.values.get("metric", "accuracy")
+        metric = _metric(layers[level])
         figures = read_figures(declared.published, list(labels), methods, labels, metric)
         experiment = _without_other_data(experiment, sources[level])
         if experiment.metric != metric:
@@ -53,7 +53,7 @@ def load_study(config: ConfigLike, flags: Flags | None = None) -> Study:
                 "The published figures are %s, so no %s is compared with them.", metric, experiment.metric
             )
             experiment, figures = experiment.model_copy(update={"published": None, "deviations": ()}), {}
-    if experiment.metric != layers[_declaring(layers, "claims")].merged.values.get("metric", "accuracy"):
+    if experiment.metric != _metric(layers[_declaring(layers, "claims")]):
         experiment = experiment.model_copy(update={"claims": ()})
     name, command = _names(located)
     return Study(
@@ -88,6 +88,10 @@ def _declaring(layers: Sequence[Layer], *place: str) -> int:
         if value is not None:
             return level
     return len(layers) - 1
+
+
+def _metric(layer: Layer) -> str:
+    return str(layer.merged.values.get("metric") or "accuracy")
 
 
 def _context(layers: Sequence[Layer]) -> dict[str, Path]:
@@ -131,7 +135,7 @@ def _check_methods(layers: Sequence[Layer], flags: Flags, found: Mistakes) -> di
             folders = [layer.folder for layer in reversed(layers) if name in _methods_in(layer.own.values)]
             beside = (gather(folder, modules) for folder in folders)
             code[str(name)] = own = next((other for other in beside if other.files), UserCode())
-            metric = flags.metric or str(found.document.values.get("metric"))
+            metric = flags.metric or _metric(layers[-1])
             check_method(name, method, own, folders[0], metric, found)
     return code
 

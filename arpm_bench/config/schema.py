@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from arpm_bench.config.grids import Axis
 from arpm_bench.data.source import Source
@@ -12,8 +12,10 @@ from arpm_bench.section import FilePath, Name, Section
 MetricName = Literal[
     "accuracy", "balanced_accuracy", "f1_macro", "mcc", "kappa", "roc_auc", "average_precision"
 ]
-Count = Annotated[int, Field(ge=1, strict=True)]
-FoldCount = Annotated[int, Field(ge=2, strict=True)]
+# Strict, so that true is not 1; but digits in quotes are a number.
+_DIGITS = BeforeValidator(lambda value: int(value) if isinstance(value, str) and value.isdecimal() else value)
+Count = Annotated[int, Field(ge=1, strict=True), _DIGITS]
+FoldCount = Annotated[int, Field(ge=2, strict=True), _DIGITS]
 
 
 class Protocol(Section):
@@ -27,7 +29,7 @@ class Protocol(Section):
     """Keep the class shares in every fold."""
     inner_folds: FoldCount = 5
     """Folds of the training rows on which nested selection picks a grid point."""
-    seed: Annotated[int, Field(ge=0, lt=2**32, strict=True)] = 0
+    seed: Annotated[int, Field(ge=0, lt=2**32, strict=True), _DIGITS] = 0
     """Decides the splits and the model seeds."""
 
 

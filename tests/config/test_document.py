@@ -69,6 +69,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}, *a{i}, 
     [
         ("a: 1\nb: 2\na: 3", 'c.yaml:3: the key "a" is already on line 1'),
         ("a:\n\tb: 1", "c.yaml:2: .* replace the tab"),
+        ("a:\xa01\nb: 2", "c.yaml:1: a no-break space"),
         ("a: [1, 2\nb: 3", "c.yaml:2: .*from line 1"),
         ("a: !!python/object/apply:os.getcwd []", "c.yaml:1: the tag .* is not allowed"),
         ("a: 1\n---\nb: 2", "c.yaml:2: "),

@@ -118,6 +118,11 @@ def test_a_mistake_is_named_with_its_line_and_the_nearest_valid_name(load, old, 
     assert "\n" not in str(error.value)
 
 
+def test_an_empty_optional_key_is_unset_and_quoted_digits_are_a_number(load):
+    experiment = load(GOOD.replace("{p: 1}", "").replace("5", '"5"') + "title:\nclaims:").experiment
+    assert (experiment.methods["kNN"].params, experiment.cv.folds, experiment.title) == ({}, 5, "")
+
+
 def test_all_mistakes_come_at_once(load):
     with pytest.raises(InputError) as error:
         load(GOOD.replace("wine", "wien").replace("folds", "fold").replace("p: 1", "q: 1") + "control: x")
