@@ -7,7 +7,7 @@ from benchmarks import baselines, commands, growth, recursive
 PARTS = {
     part.__name__: part
     for part in (
-        *(commands.first_run, commands.grids),
+        *(commands.first_run, commands.r2elm),
         *(baselines.table2, recursive.r2svm, recursive.rbf, baselines.generic, baselines.workers),
         *(growth.growth, growth.kernels),
     )

@@ -66,9 +66,13 @@ def ours(config: Any, jobs: int = CORES, **flags: Any) -> tuple[Results, Cost]:
     """A whole run with the cache ignored: reading, starting the workers, fitting and scoring."""
     with metered() as cost:
         results = arpm_bench.run(config, fresh=True, jobs=jobs, **flags)
+    return complete(results), cost
+
+
+def complete(results: Results) -> Results:
     if (results.summary["status"] != "ok").any():
         raise SystemExit("Some cells did not run. Fetch the data sets, or set ARPM_BENCH_MIRROR.")
-    return results, cost
+    return results
 
 
 def dataset(name: str) -> Dataset:

@@ -14,6 +14,7 @@ from sklearn.svm import LinearSVC
 from arpm_bench import R2Classifier
 from arpm_bench.data.catalogue import expand
 from arpm_bench.engine.plan import model_seed
+from benchmarks.commands import grid
 from benchmarks.measure import CORES, Row, dataset, duration, ours
 
 _SWITCHES = list(itertools.product([True, False], repeat=3))
@@ -50,11 +51,10 @@ def _plain_sample(name: str, random: np.random.RandomState) -> list[Any]:
 
 def r2svm() -> list[Row]:
     small, random = expand("r2-small"), np.random.RandomState(0)
-    ours("r2", methods=["R2SVM"], datasets=["iris"])  # Compiles the kernels.
-    results, cost = ours("r2", methods=["R2SVM"], datasets=small)
+    results, cost, command = grid("r2svm", 5)
     _, large = ours("r2", methods=["R2SVM"], datasets=["r2-large"])
-    # Each set gets its share of the run's wall time, start-up and scoring included.
-    shares = results.times.set_index("dataset")["seconds"][list(small)].to_numpy()
+    # Each set gets its share of the whole command's time: start-up, the two baselines and the report too.
+    shares = results.times.query("method == 'R2SVM'").set_index("dataset")["seconds"][list(small)].to_numpy()
     own = cost.seconds * shares / shares.sum()
     calls = [call for name in small for call in _plain_sample(name, random)]
     sampled = np.reshape(Parallel(CORES)(calls), (len(small), len(_SWITCHES), -1)).mean(axis=1)
@@ -70,6 +70,7 @@ def r2svm() -> list[Row]:
 
     seconds, peak = cost.seconds + large.seconds, max(cost.peak_bytes, large.peak_bytes)
     return [
+        command,
         against(
             "The R2SVM grid on 20 sets, geometric mean",
             100,
