@@ -151,10 +151,10 @@ def _run(
         raise typer.Exit
     with progress_display() as watcher:
         results = carry_out(prepared, execution, watcher)
+    write_results(results, out)  # First, since the reader of a pipe may leave early.
     if grid_details:
         print_grid_details(results)
         print()
     print_results(results)
-    write_results(results, out)
     say(f"Results: {out}, with the report in {out / 'report.html'}")
     return results
