@@ -1,6 +1,7 @@
 """Running an experiment, for the commands and for Python."""
 
 import logging
+import operator
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -46,6 +47,7 @@ def run(
     except that a results folder is written only if `out` names one. Bad input raises `InputError`; a cell
     that fails is marked so in `summary`. Notes go to the logger "arpm_bench".
     """
+    repeats, seed = (None if number is None else operator.index(number) for number in (repeats, seed))
     flags = Flags(_words(datasets), _words(methods), target, repeats, seed, metric)
     execution, study = Execution(jobs, scheduler, fresh, timeout), load_study(config, flags)
     if out is not None:

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from platformdirs import user_cache_path
 
@@ -15,6 +15,11 @@ CONFIGS = _BUNDLED / "configs"
 DATASETS = _BUNDLED / "datasets"
 
 
+def expand_home(path: str | PurePath) -> Path:
+    """With ~ expanded. An unknown user stays as written, and is then a file that does not exist."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def cache_folder() -> Path:
     """The folder for the cache and the downloads, created and writable.
 
@@ -22,7 +27,7 @@ def cache_folder() -> Path:
     folder under the system's temporary one.
     """
     if chosen := os.environ.get("ARPM_BENCH_CACHE"):
-        candidates = [Path(chosen).expanduser()]
+        candidates = [expand_home(chosen)]
     else:
         candidates = [user_cache_path("arpm-bench", appauthor=False), _temporary_folder()]
     for folder in candidates:

@@ -26,9 +26,6 @@ def measure(experiment: Experiment, plan: Sequence[Job], runner: Runner) -> list
     second = runner.gather(list(again.values())) if again else {}
     for job, refit in again.items():
         cells[job] = _with_refit(cells[job], _cell(experiment, refit, second[refit]))
-    for job, cell in cells.items():
-        if cell.status == "failed" and not isinstance(first[job], Failure) and job not in again:
-            runner.cache.forget(job.key)  # Every point failed in some fold, and failures are not cached.
     return list(cells.values())
 
 

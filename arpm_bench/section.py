@@ -14,6 +14,8 @@ from pydantic import (
     model_validator,
 )
 
+from arpm_bench.locations import expand_home
+
 
 class Section(BaseModel):
     """Frozen, and strict about unknown keys."""
@@ -33,7 +35,7 @@ class Section(BaseModel):
 
 def _anchor(path: Path, info: ValidationInfo) -> Path:
     folder = (info.context or {}).get("folder")
-    return folder / path.expanduser() if folder else path
+    return folder / expand_home(path) if folder else path
 
 
 def _portable(path: Path, info: SerializationInfo) -> str:

@@ -8,7 +8,14 @@ PARTS = {
     part.__name__: part
     for part in (
         *(commands.first_run, commands.r2elm),
-        *(baselines.table2, recursive.r2svm, recursive.rbf, baselines.generic, baselines.workers),
+        *(
+            baselines.table2,
+            recursive.r2svm,
+            recursive.rbf,
+            recursive.whole,
+            baselines.generic,
+            baselines.workers,
+        ),
         *(growth.growth, growth.kernels),
     )
 }

@@ -77,6 +77,7 @@ def generic() -> list[Row]:
 
 def workers() -> list[Row]:
     flags = {"datasets": ["diabetes", "vehicle", "vowel"], "methods": ["R2SVM"]}
+    ours("r2", datasets=["iris"], methods=["R2SVM"])  # Compiles the kernels.
     (_, two), (_, one) = ours("r2", 2, **flags), ours("r2", 1, **flags)
     text = f"{one.seconds / two.seconds:.2f} times: {duration(two.seconds)} against {duration(one.seconds)}"
     return [

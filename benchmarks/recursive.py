@@ -3,6 +3,7 @@
 import itertools
 import time
 import warnings
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from sklearn.svm import LinearSVC
 from arpm_bench import R2Classifier
 from arpm_bench.data.catalogue import expand
 from arpm_bench.engine.plan import model_seed
+from arpm_bench.report.folder import read_results
 from benchmarks.commands import grid
 from benchmarks.measure import CORES, Row, dataset, duration, ours
 
@@ -90,6 +92,13 @@ def r2svm() -> list[Row]:
             seconds <= 1200 and peak <= 2e9,
         ),
     ]
+
+
+def whole() -> list[Row]:
+    """Too long to repeat here, so it comes from the reference run."""
+    seconds = read_results(Path("results/reference/r2")).times["seconds"].sum() / CORES
+    text = f"{duration(seconds)}: the reference run's processor time, divided by the cores"
+    return [Row("`run r2`, all 184 cells", "3 h", text, seconds <= 3 * 3600)]
 
 
 def rbf() -> list[Row]:

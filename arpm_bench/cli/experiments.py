@@ -1,5 +1,6 @@
 """`arpm-bench run`, `grid` and `check`."""
 
+import math
 from collections.abc import Mapping
 from inspect import signature
 from pathlib import Path
@@ -58,8 +59,6 @@ def grid(
     """Search a bundled model's grid: its best points, and what each parameter does."""
     if model not in o.grid_models():
         raise InputError(f'no grid "{model}". {suggest(model, o.grid_models())}')
-    if not datasets:
-        say("note: This takes the 20 smaller sets. --dataset r2-all adds pendigits, satimage and segment.")
     _exit_if_failed(_run(f"grid/{model}", context.params, grid_details=True))
 
 
@@ -95,7 +94,7 @@ def check(
     from arpm_bench.report.folder import read_results
     from arpm_bench.report.gate import print_judgement, write_junit
 
-    if max_drift is not None and (against is None or not max_drift >= 0):
+    if max_drift is not None and (against is None or not 0 <= max_drift < math.inf):
         raise InputError("--max-drift takes a number of points, 0 or more, and needs --against DIR.")
     reference = None if against is None else read_results(against)
     results = _run(config, context.params, gated=True, reference=reference)
@@ -133,17 +132,23 @@ def _run(
     from arpm_bench.cli.display import print_plan, progress_display
     from arpm_bench.config.flags import Flags
     from arpm_bench.config.loading import load_study
+    from arpm_bench.data.text import printable
     from arpm_bench.engine.runner import Execution
     from arpm_bench.report.folder import check_writable, write_results
+    from arpm_bench.report.gate import check_junit
     from arpm_bench.report.terminal import print_grid_details, print_results
 
     flags, execution = _gathered(Flags, given), _gathered(Execution, given)
     study = load_study(config, flags)
+    if study.experiment.note and not flags.datasets:
+        say(f"note: {printable(study.experiment.note)}")
     out = Path(given["out"] or Path("results", study.name + flags.suffix()))
     if reference is not None:
         require_comparable(study, reference)
     if not given["dry_run"]:
         check_writable(out, None if reference is None else Path(given["against"]))
+        if given.get("junit"):
+            check_junit(Path(given["junit"]), out)
     # To the gate, a missing data set is a finding and not bad usage.
     prepared = prepare(study, required=None if gated else flags.datasets)
     if given["dry_run"]:

@@ -4,6 +4,7 @@ Command modules import the library inside their functions, so that `--help` load
 """
 
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -48,6 +49,7 @@ def _options(
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A batch system's Ctrl-C.
     try:
         app(prog_name="arpm-bench")
     except SystemExit as stop:

@@ -1,7 +1,7 @@
 """A YAML file as plain values, with the line of each."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -39,6 +39,8 @@ class Document:
     values: dict[str, Any]
     origins: Mapping[Place, str] = field(default_factory=dict)
     """file:line for each place. The empty place has the file alone."""
+    spelt_none: Collection[Place] = ()
+    """Parameters set to None, which unlike null is a value and removes nothing."""
 
     def origin(self, place: Place) -> str:
         """Where a value was written or, if it is missing, the entry that lacks it."""
@@ -84,7 +86,7 @@ def read_document(path: Path) -> Document:
         raise InputError(
             f"{path}:1: a config is a mapping with `datasets` and `methods`. `arpm-bench init` writes one."
         )
-    return Document(values, reader.origins)
+    return Document(values, reader.origins, reader.spelt_none)
 
 
 def _problem(node: Any, text: str) -> yaml.MarkedYAMLError:
@@ -101,7 +103,7 @@ def _describe(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
     if ":\xa0" in text:
         line = text.count("\n", 0, text.index(":\xa0"))
         return f"{path}:{line + 1}: a no-break space follows the colon. Replace it with a plain space."
-    if "\t" in text.split("\n")[line]:
+    if "\t" in "".join(text.splitlines()[line : line + 1]):
         return f"{message}. YAML is indented with spaces: replace the tab."
     return f"{message}. Check the indentation and the brackets, and quote text that holds `: ` or `#`."
 
@@ -110,12 +112,15 @@ class _Reader:
     def __init__(self, file: str) -> None:
         self.file, self.count = file, 0
         self.origins: dict[Place, str] = {(): file}
+        self.spelt_none: set[Place] = set()
 
     def value(self, node: yaml.Node, place: Place) -> Any:
         self._count(node, len(place))
         if node.tag not in (_PLAIN, *(_TAG + kind for kind in ("str", "seq", "map", "int", "float", "bool"))):
             raise _problem(node, f"the tag {quoted(node.tag)} is not allowed. Write a plain value")
         if isinstance(node, yaml.ScalarNode):
+            if node.value == "None":
+                self.spelt_none.add(place)
             return node.value if node.tag == _TAG + "str" else _scalar(node.value, place)
         if isinstance(node, yaml.SequenceNode):
             return [self._entry(item, item, (*place, index)) for index, item in enumerate(node.value)]

@@ -57,7 +57,11 @@ class Range(Section):
         steps = [kind(Decimal(str(self.start)) + i * self._step) for i in range(self.size)]
         if self.base is None:
             return steps
-        return [math.exp(power) if self.base == "e" else self.base**power for power in steps]
+        if self.base == "e":
+            return [math.exp(power) for power in steps]
+        # All of one type: to scikit-learn, max_samples=1 is one row and 1.0 is all of them.
+        base = self.base if min(steps) >= 0 else float(self.base)
+        return [base**power for power in steps]
 
 
 Axis = Annotated[

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
 
 from arpm_bench.config.document import Document, Place, read_document
 from arpm_bench.errors import InputError, suggest
-from arpm_bench.locations import CONFIGS
+from arpm_bench.locations import CONFIGS, expand_home
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def find_config(name: str | PurePath, folder: Path = Path()) -> Path:
     """A bundled name wins over a file of that name, which is then written ./name."""
     if isinstance(name, str) and name in bundled_names():
         return CONFIGS / f"{name}.yaml"
-    path = folder / Path(name).expanduser()
+    path = folder / expand_home(name)
     if path.exists():
         return path
     beside = [(Path(name).parent / other.name).as_posix() for other in path.parent.glob("*.y*ml")]
@@ -62,7 +62,7 @@ def _as_plain(value: Any, place: Place) -> Any:
 
 
 def _layers(document: Document, folder: Path, seen: tuple[Path, ...]) -> list[Layer]:
-    own = Document(_anchor_published(document.values, folder), document.origins)
+    own = replace(document, values=_anchor_published(document.values, folder))
     parent, origin = own.values.get("extends"), own.origin(("extends",))
     if parent is None:
         return [Layer(folder, own, own)]
@@ -75,8 +75,18 @@ def _layers(document: Document, folder: Path, seen: tuple[Path, ...]) -> list[La
     if path.resolve() in seen:
         raise InputError(f'{origin}: "{parent}" extends this config in turn. Break the circle.')
     below = _layers(read_document(path), path.parent, (*seen, path.resolve()))
-    values = _merge(below[-1].merged.values, own, ())
+    values = _merge(_inherited(below[-1].merged.values, document.values.get("published")), own, ())
     return [*below, Layer(folder, own, Document(values, {**below[-1].merged.origins, **own.origins}))]
+
+
+def _inherited(base: dict[str, Any], published: Any) -> dict[str, Any]:
+    """A bare path replaces the whole of `published`, and another table never has the old one's source."""
+    old = base.get("published")
+    if isinstance(published, str):
+        return base | {"published": {}}
+    if isinstance(published, dict) and "path" in published and isinstance(old, dict):
+        return base | {"published": old | {"source": None}}
+    return base
 
 
 def _anchor_published(values: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -85,7 +95,7 @@ def _anchor_published(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     entry = {"path": entry} if isinstance(entry, str) else entry
     if not isinstance(entry, dict) or not isinstance(entry.get("path"), str):
         return values
-    return values | {"published": entry | {"path": (folder / Path(entry["path"]).expanduser()).absolute()}}
+    return values | {"published": entry | {"path": (folder / expand_home(entry["path"])).absolute()}}
 
 
 def _merge(base: dict[str, Any], over: Document, place: Place) -> dict[str, Any]:
@@ -94,7 +104,7 @@ def _merge(base: dict[str, Any], over: Document, place: Place) -> dict[str, Any]
         entries = entries[str(key)]
     merged = dict(base)
     for key, value in entries.items():
-        if value is None and key in base:
+        if value is None and key in base and (*place, key) not in over.spelt_none:
             del merged[key]
         elif value is None and place == ("methods",):
             origin = over.origin((*place, key))

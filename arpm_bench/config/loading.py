@@ -53,7 +53,8 @@ def load_study(config: ConfigLike, flags: Flags | None = None) -> Study:
                 "The published figures are %s, so no %s is compared with them.", metric, experiment.metric
             )
             experiment, figures = experiment.model_copy(update={"published": None, "deviations": ()}), {}
-    if experiment.metric != _metric(layers[_declaring(layers, "claims")]):
+    if experiment.claims and experiment.metric != (about := _metric(layers[_declaring(layers, "claims")])):
+        log.info("The claims are about %s, so they are left out.", about)
         experiment = experiment.model_copy(update={"claims": ()})
     name, command = _names(located)
     return Study(

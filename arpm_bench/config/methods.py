@@ -115,6 +115,10 @@ def _check_names(method: Method, here: Place, code: UserCode, found: Mistakes) -
     accepted = inspect.signature(kind).parameters
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in accepted.values()):
         return
+    for name, parameter in accepted.items():
+        if parameter.default is parameter.empty and name not in method.params:
+            advice = "Give it under params" + ", where the grid will replace it" * (name in method.grid)
+            found.add((*here, "params"), f'{kind.__name__} needs the parameter "{name}". {advice}.')
     for section, names in (("params", method.params), ("grid", method.grid)):
         for name in names:
             if "__" not in name and name not in accepted:

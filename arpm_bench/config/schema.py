@@ -147,6 +147,8 @@ class Experiment(Section):
 
     title: Name = ""
     """The heading of the reports."""
+    note: str = ""
+    """Printed when a run takes the config's own data sets."""
     extends: str | None = None
     """A bundled name or a path. Mappings merge, lists replace, and null removes an entry."""
     datasets: tuple[Source, ...] = Field(min_length=1)

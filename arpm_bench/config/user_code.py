@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.abc import MetaPathFinder, SourceLoader
 from importlib.machinery import ModuleSpec
-from importlib.util import spec_from_file_location
+from importlib.util import find_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,8 @@ class UserCode:
     files: Mapping[str, bytes] = field(default_factory=dict)
     """By their paths under the folder."""
     folder: str = ""
+    imports: frozenset[str] = frozenset()
+    """The top-level modules that the named ones lead to, in the folder or not."""
 
     @cached_property
     def digest(self) -> str:
@@ -47,34 +49,48 @@ def is_reserved(name: str) -> bool:
 
 def gather(folder: Path, modules: Iterable[str]) -> UserCode:
     """If any of the modules is in the folder: its .py files, and those of each subfolder that they import."""
-    words = {name for name in modules if name.isidentifier() and not is_reserved(name)}
-    if not any((folder / f"{name}.py").is_file() or any((folder / name).glob("*.py")) for name in words):
+    waiting = {name for name in modules if _files_of(folder, name)}
+    if not waiting:
         return UserCode()
-    files: dict[str, bytes] = {}
-    waiting = {path.name: path for path in folder.iterdir() if path.is_dir() and not is_reserved(path.name)}
-    paths = [path for path in folder.glob("*.py") if not is_reserved(path.stem)]
-    while True:
-        for path in filter(Path.is_file, paths):
-            files[path.relative_to(folder).as_posix()] = path.read_bytes()
-        if sum(map(len, files.values())) > MAX_BYTES:
-            raise InputError(
-                f"{folder}: over {MAX_BYTES:,} bytes of Python files. Install them as a package."
-            )
-        if not (named := (words | imported_names(UserCode(files))) & waiting.keys()):
-            return UserCode(files, str(folder.absolute()))
-        paths = [path for name in named for path in waiting.pop(name).rglob("*.py")]
+    files = {
+        path: path.read_bytes()
+        for path in folder.glob("*.py")
+        if path.is_file() and not is_reserved(path.stem)
+    }
+    seen: set[str] = set()
+    while waiting:
+        seen |= waiting
+        reached = {path: path.read_bytes() for name in waiting for path in _files_of(folder, name)}
+        files |= reached
+        waiting = {name for source in reached.values() for name in _imports(source)} - seen
+    if sum(map(len, files.values())) > MAX_BYTES:
+        raise InputError(f"{folder}: over {MAX_BYTES:,} bytes of Python files. Install them as a package.")
+    sources = {path.relative_to(folder).as_posix(): source for path, source in files.items()}
+    return UserCode(sources, str(folder.absolute()), frozenset(seen))
 
 
-def imported_names(code: UserCode) -> set[str]:
-    """The top-level modules that the files import."""
+def _files_of(folder: Path, module: str) -> list[Path]:
+    if not module.isidentifier() or is_reserved(module):
+        return []
+    home, lone = folder / module, folder / f"{module}.py"
+    if not (home / "__init__.py").is_file():
+        if lone.is_file():
+            return [lone]
+        # As in Python, a plain folder (such as a package's git clone) gives way to an installed module.
+        if not home.is_dir() or getattr(find_spec(module), "origin", None):
+            return []
+    return [path for path in home.rglob("*.py") if path.is_file()]
+
+
+def _imports(source: bytes) -> set[str]:
+    """Top-level names."""
     names: set[str] = set()
-    for source in code.files.values():
-        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-            for node in ast.walk(ast.parse(source)):
-                if isinstance(node, ast.Import):
-                    names.update(alias.name for alias in node.names)
-                elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                    names.add(node.module)
+    with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                names.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                names.add(node.module)
     return {name.partition(".")[0] for name in names}
 
 

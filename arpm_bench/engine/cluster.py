@@ -1,6 +1,7 @@
 """Running tasks on a Dask cluster. Each thread of a Dask worker drives one of our worker processes."""
 
 import logging
+import math
 import multiprocessing
 import pickle
 import time
@@ -11,7 +12,7 @@ from itertools import islice
 from queue import Empty, LifoQueue, SimpleQueue
 from typing import Any, TypeVar
 
-from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed import Client, KilledWorker, Reschedule, SchedulerPlugin, WorkerPlugin, get_worker
 
 from arpm_bench import __version__
 from arpm_bench.data.dataset import Dataset
@@ -60,6 +61,19 @@ class _Station(WorkerPlugin):
             own.close()
 
 
+class _Janitor(SchedulerPlugin):
+    """Removes a run's stations when its client leaves, even if that was killed."""
+
+    def __init__(self, client: str, name: str) -> None:
+        self.client, self.name = client, name
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self.client:
+            scheduler.remove_plugin(self.name)
+            if self.name in scheduler.worker_plugins:
+                scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self.name)
+
+
 def _compute(station_name: str, packed: bytes, timeout: float | None) -> Outcome | Failure:
     host = get_worker()
     station: Any = host.plugins.get(station_name)
@@ -72,8 +86,6 @@ def _compute(station_name: str, packed: bytes, timeout: float | None) -> Outcome
     finally:
         station.idle.put(worker)
     if worker.closed:  # Dask's worker is shutting down, which is no fault of the estimator.
-        from distributed import Reschedule
-
         raise Reschedule
     return result
 
@@ -93,20 +105,22 @@ class ClusterBackend:
             ) from None
         try:
             self._require_same_installation(packages)
+            self._client.register_plugin(_Janitor(self._client.id, self._name), name=self._name)
             self._client.register_plugin(_Station(datasets, packages), name=self._name)
         except BaseException:
-            self._client.close()
+            self.close()
             raise
-        if not self._client.nthreads():
-            log.info("The scheduler at %s has no workers yet. Waiting for some.", address)
 
     def run(self, tasks: Iterator[tuple[Ticket, Task]]) -> Iterator[tuple[Ticket, Outcome | Failure]]:
         running: dict[Any, Ticket] = {}
         finished: SimpleQueue[Any] = SimpleQueue()
-        room, asked = 1, -1.0
+        threads, asked = -1, -math.inf
         while True:
             if time.monotonic() - asked > 1:
-                room, asked = max(1, _QUEUED_FOR_EACH_THREAD * self._threads()), time.monotonic()
+                before, threads, asked = threads, self._threads(), time.monotonic()
+                if before and not threads:
+                    log.info("The scheduler at %s has no workers. Waiting for some.", self._address)
+            room = max(1, _QUEUED_FOR_EACH_THREAD * threads)
             for ticket, task in islice(tasks, max(0, room - len(running))):
                 # Packed, so that Dask does not search the config's values for things to compute.
                 future = self._client.submit(
@@ -122,9 +136,6 @@ class ClusterBackend:
 
     def close(self) -> None:
         with suppress(Exception):  # The scheduler may be gone.
-            if self._client.status == "running":
-                self._client.unregister_worker_plugin(self._name)
-        with suppress(Exception):
             self._client.close(timeout=1)
 
     def _threads(self) -> int:

@@ -7,8 +7,9 @@ import platform
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, packages_distributions, requires, version
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from arpm_bench.locations import PACKAGE
 
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "llvmlite")
 _VERSIONED = frozenset({"arpm_bench", "numpy", "scipy", "sklearn", "numba"})
+_CODE_SUFFIXES = (".py", ".so", ".pyd", ".dll", ".dylib")
+_LARGEST_HASHED = 50_000_000  # Of a larger file, such as a GPU library, only the size counts.
 _TASK_CODE = (
     "config/estimators.py",
     "engine/fitting.py",
@@ -41,7 +44,6 @@ def hardware() -> dict[str, str | int]:
     }
 
 
-@cache
 def task_code(models: frozenset[str] | None = None) -> str:
     """Of the code that computes a task: with all of models/, or with these modules and what they import."""
     files = {PACKAGE / name for name in _TASK_CODE}
@@ -53,10 +55,14 @@ def task_code(models: frozenset[str] | None = None) -> str:
     return _digest(files, PACKAGE)
 
 
-@cache
 def _models_imported_by(path: Path) -> set[Path]:
+    return _models_in(path.read_bytes())
+
+
+@cache
+def _models_in(source: bytes) -> set[Path]:
     names = set()
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ImportFrom):
             names |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
         elif isinstance(node, ast.Import):
@@ -74,7 +80,7 @@ def _files_of(modules: Iterable[str]) -> set[Path]:
 
 
 def package_code(name: str) -> str:
-    """Of an installed package: its Python files' text, and its compiled ones' sizes. Empty if absent."""
+    """Of an installed package: its Python and compiled files, and what it requires. Empty if absent."""
     spec = None if name in _VERSIONED or name in sys.stdlib_module_names else find_spec(name)
     if spec is None:
         return ""
@@ -83,12 +89,22 @@ def package_code(name: str) -> str:
         module = Path(str(spec.origin))
         installed = module.parent.name in ("site-packages", "dist-packages")
         return _digest([module] if installed else {module, *module.parent.glob("*.py")}, module.parent)
-    parts = []
+    parts: list[object] = [_requirements(name)]
     for folder in map(Path, spec.submodule_search_locations):
-        compiled = [path for path in folder.rglob("*") if path.suffix in (".so", ".pyd", ".dll", ".dylib")]
-        sizes = sorted((path.name, path.stat().st_size) for path in compiled)
-        parts.append((_digest(folder.rglob("*.py"), folder), sizes))
+        files = [path for path in folder.rglob("*") if path.suffix in _CODE_SUFFIXES and path.is_file()]
+        large = {path for path in files if path.stat().st_size > _LARGEST_HASHED}
+        parts += [_digest(set(files) - large, folder), sorted((p.name, p.stat().st_size) for p in large)]
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def _requirements(package: str) -> dict[str, str]:
+    """The installed versions of what a package's distribution needs, extras aside."""
+    lines = (line for owner in packages_distributions().get(package, ()) for line in requires(owner) or ())
+    versions = {}
+    for name in sorted({re.split(r"[^\w.-]", line)[0] for line in lines if "extra ==" not in line}):
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
 
 
 def _digest(paths: Iterable[Path], root: Path) -> str:

@@ -4,6 +4,7 @@ import random
 import time
 import traceback
 import warnings
+import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -51,13 +52,13 @@ def compute(task: Task, dataset: Dataset) -> Outcome | Failure:
         except (Exception, SystemExit) as error:
             return Failure(describe(error, task.recipe))
     counts = Counter(_one_line(f"{warning.category.__name__}: {warning.message}") for warning in caught)
-    counts.update(FAILED_POINT + reason for reason in fitter.failures)
+    failures = Counter(FAILED_POINT + reason for reason in fitter.failures)
     return Outcome.of(
         predictions,
         chosen=chosen,
         exact=exact,
         seconds=time.process_time() - start,
-        warnings=dict(counts.most_common(_MOST_WARNINGS)),
+        warnings=dict(failures.most_common(_MOST_WARNINGS) + counts.most_common(_MOST_WARNINGS)),
     )
 
 
@@ -172,7 +173,9 @@ class _Fitter:
         for name, value in estimator.get_params().items():
             parameter = name.rpartition("__")[2]
             if parameter == "random_state" and value is None:
-                settings[name] = self.seed
+                # Members of an ensemble must not all get one seed.
+                own = zlib.crc32(name.encode(), self.seed) >> 1
+                settings[name] = self.seed if name == parameter else own
             elif parameter == "class_weight" and isinstance(value, dict):
                 settings[name] = {self._class_index(label): weight for label, weight in value.items()}
         return estimator.set_params(**settings)

@@ -15,7 +15,7 @@ from arpm_bench.config.grids import Point, axis_values, count_points
 from arpm_bench.config.methods import estimator_paths
 from arpm_bench.config.schema import Experiment, Method
 from arpm_bench.config.study import Study
-from arpm_bench.config.user_code import UserCode, imported_names
+from arpm_bench.config.user_code import UserCode
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.engine.fingerprints import libraries, package_code, task_code
 from arpm_bench.engine.protocol import count_splits, outer_splits
@@ -144,7 +144,7 @@ def _recipe(experiment: Experiment, method: Method, code: UserCode) -> Recipe:
 def _code(method: Method, own: UserCode) -> dict[str, str]:
     paths = estimator_paths(method)
     named = {path.partition(".")[0] for path in paths}
-    packages = (named | imported_names(own)) - own.modules
+    packages = (named | own.imports) - own.modules
     # Other people's code may use any of our models.
     models = _models_behind(method) if named <= {"sklearn", "arpm_bench"} else None
     return {

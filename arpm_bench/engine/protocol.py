@@ -45,6 +45,10 @@ def outer_splits(dataset: Dataset, cv: Protocol, metric: str, nested: bool) -> l
         _require_inner_folds(dataset, cv, splits)
     if metric in NEEDS_SCORES and not is_pooled(dataset, cv, metric):
         _require_both_sides(dataset, metric, splits)
+    elif metric in NEEDS_SCORES:
+        log.warning(
+            "%s: leave-one-out ranks scores from different fits, which biases %s low.", dataset.name, metric
+        )
     return splits
 
 
@@ -93,5 +97,5 @@ def _require_both_sides(dataset: Dataset, metric: str, splits: list[Split]) -> N
         if len(present) < 2 or dataset.positive not in (None, *present):
             raise InputError(
                 f"{dataset.name}: {metric} is undefined on a test fold that lacks a class. "
-                "Lower cv.folds, or use leave-one-out, which scores all rows together."
+                "Use stratified splits with fewer folds."
             )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from arpm_bench.engine.cache import Cache
+from arpm_bench.engine.fitting import FAILED_POINT
 from arpm_bench.engine.plan import Job
 from arpm_bench.engine.progress import Progress, Watcher
 from arpm_bench.engine.task import Failure, Outcome, Task
@@ -48,6 +49,8 @@ class Runner:
 
     def gather(self, jobs: Sequence[Job]) -> dict[Job, list[Outcome] | Failure]:
         """Each job's outcomes in the order of its tasks, or the first of its failures."""
+        for job in jobs if self._execution.fresh else ():
+            self.cache.forget(job.key)  # Or resuming would mix old results with new.
         outcomes = {job: self.cached(job) for job in jobs}
         failures: dict[Job, dict[int, Failure]] = {}
         for job, found in outcomes.items():
@@ -69,7 +72,9 @@ class Runner:
                     failures.setdefault(job, {})[place] = result
                     self.progress.fail(job)
                 else:
-                    self.cache.write(job.key, key, result)
+                    # The cause of a grid point's failure may pass, so the next run tries again.
+                    if not any(message.startswith(FAILED_POINT) for message in result.warnings):
+                        self.cache.write(job.key, key, result)
                     outcomes[job][place] = result
                     self.progress.succeed(job, result.seconds)
                 self._tell()

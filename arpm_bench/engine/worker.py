@@ -19,6 +19,7 @@ from arpm_bench.engine.task import Failure, Outcome, Recipe, Task
 _THREADS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")
 _ENVIRONMENT = {f"{name}_NUM_THREADS": "1" for name in _THREADS} | {
     "VECLIB_MAXIMUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",  # The cores are taken, and new processes would lack the user's files.
     "PYTHONHASHSEED": "0",
 }
 _START_SECONDS = 300

@@ -1,5 +1,6 @@
 """The outcome of `arpm-bench check`, for the terminal and for CI."""
 
+import os
 from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
@@ -37,6 +38,15 @@ def print_judgement(judgement: Judgement) -> None:
         screen.line(advice, "     ")
     screen.gap()
     screen.line(Entry(_outcome(judgement), bold=True, tone="holds" if judgement.passed else "failed"))
+
+
+def check_junit(path: Path, out: Path) -> None:
+    """Refuse, before any work, a file that cannot be written or that would spoil the results folder."""
+    if path.resolve().is_relative_to(out.resolve()):
+        raise InputError(f"{path}: the results folder holds only results. Give --junit a file outside it.")
+    nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+    if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
+        raise InputError(f"{path}: this cannot be written. Give --junit another file.")
 
 
 def write_junit(judgement: Judgement, path: Path) -> None:

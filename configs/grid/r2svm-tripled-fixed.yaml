@@ -1,6 +1,7 @@
 title: The R2*_1+SVM grid
 extends: r2
 datasets: [r2-small]
+note: These are the 20 smaller sets. --dataset r2-all adds pendigits, satimage and segment.
 methods: {R2SVM: null, R2ELM: null, R2_1+SVM: null, R2*SVM: null, ELM+SIG: null}
 claims:
   - says: "Hypothesis 1: R2*_1+SVM is weak where a linear model is weak"

@@ -88,6 +88,7 @@ def test_against_alone_is_a_regression_test(command):
     assert command("run", "c.yaml", "--out", "before")[0] == 0
     assert command("check", "c.yaml", "--against", "before")[0] == 0
     assert command("check", "c.yaml", "--against", "before", "--out", "before")[0] == 2
+    assert command("check", "c.yaml", "--out", "o", "--junit", "o/junit.xml")[0] == 2
     assert "other splits" in command("check", "c.yaml", "--against", "before", "--seed", "1")[1]
     edit("c.yaml", "max_depth: 4", "max_depth: 1")
     code, output = command("check", "c.yaml", "--against", "before")

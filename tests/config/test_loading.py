@@ -13,6 +13,7 @@ from arpm_bench.config.grids import Range, count_points, grid_points
 from arpm_bench.config.layers import bundled_names, find_config
 from arpm_bench.config.loading import load_study
 from arpm_bench.config.starter import schema_text, write_starter
+from arpm_bench.config.user_code import gather
 from arpm_bench.locations import CONFIGS
 
 MKDIR = "{estimator: os.mkdir, params: {path: made}}"
@@ -176,6 +177,24 @@ def test_extends_merges_mappings_replaces_lists_and_removes_nulls(load):
     assert len(experiment.claims[0].datasets) == 8, "the paper's claims stay about the paper's sets"
 
 
+def test_none_is_a_value_and_another_table_has_its_own_source(load):
+    Path("p.csv").write_text("dataset,NB\nwine,91.5")
+    Path("base.yaml").write_text(GOOD.replace("p: 1", "p: 1, n_jobs: 2"))
+    study = load("extends: base.yaml\nmethods: {kNN: {params: {p: null, n_jobs: None}}}")
+    assert study.experiment.methods["kNN"].params == {"n_jobs": None}
+    for entry in ("p.csv", "{path: p.csv}"):
+        assert load(f"extends: table2\npublished: {entry}").experiment.published.source is None
+
+
+def test_only_what_a_class_leads_to_counts_as_its_imports(tmp_path):
+    files = {"mine.py": "import helper, yaml", "helper.py": "import rich", "plot.py": "import matplotlib"}
+    (tmp_path / "yaml").mkdir()
+    for name, source in (files | {"yaml/setup.py": ""}).items():
+        (tmp_path / name).write_text(source)
+    code = gather(tmp_path, ["mine"])
+    assert (set(code.files), code.imports - code.modules) == (set(files), {"yaml", "rich"})
+
+
 def test_paths_are_relative_to_the_file_that_gives_them(load):
     Path("paper").mkdir()
     Path("paper/base.yaml").write_text(GOOD.replace("- wine", "- t.csv") + "published: p.csv")
@@ -251,7 +270,8 @@ def test_ranges_and_the_order_of_points():
     def values(**keys):
         return Range.model_validate({key.strip("_"): value for key, value in keys.items()}).values()
 
-    assert values(base=2, from_=-3, to=3, step=2) == [0.125, 0.5, 2, 8]
+    assert repr(values(base=2, from_=-3, to=3, step=2)) == "[0.125, 0.5, 2.0, 8.0]"
+    assert repr(values(base=2, from_=0, to=2)) == "[1, 2, 4]"
     assert values(from_=0.1, to=0.3, step=0.1) == [0.1, 0.2, 0.3]
     assert values(from_=0.1, to=2.0, count=8)[::7] == [0.1, 2.0]
     grid = {"b": [1, 2], "a": ["x", "y", "z"]}

@@ -226,3 +226,17 @@ def test_no_method_of_table_2_learns_shuffled_labels(tmp_path, measure):
     two_standard_errors = 200 * np.sqrt(0.6 * 0.4 / 200)
     assert len(results.summary) == 8
     assert (results.summary["mean"] < 60 + two_standard_errors).all()
+
+
+def test_the_members_of_an_ensemble_get_different_seeds(scores):
+    X, y = table()
+    members = [[name, {"estimator": "sklearn.tree.ExtraTreeClassifier"}] for name in "abcde"]
+    one, five = (
+        scores(
+            X,
+            y,
+            {"estimator": "sklearn.ensemble.VotingClassifier", "params": {"estimators": some, "n_jobs": 2}},
+        )
+        for some in (members[:1], members)
+    )
+    assert one.tolist() != five.tolist()

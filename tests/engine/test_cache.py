@@ -123,3 +123,26 @@ def test_cache_info_and_clear(measure, cli):
     assert "Tasks:     12 " in cli("cache", "info").stdout
     assert "Removed 12 tasks" in cli("cache", "clear").stdout
     assert cached(CONFIG) == [0, 0]
+
+
+FLAKY = """
+from pathlib import Path
+from sklearn.naive_bayes import GaussianNB
+
+class Flaky(GaussianNB):
+    def fit(self, X, y):
+        if self.var_smoothing < Path(__file__).with_name("limit").stat().st_size:
+            raise RuntimeError("out of memory")
+        return super().fit(X, y)
+"""
+
+
+def test_failures_are_not_cached_and_fresh_leaves_nothing_old_to_resume_from(tmp_path, monkeypatch, measure):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "flaky.py").write_text(FLAKY)
+    method = {"estimator": "flaky.Flaky", "grid": {"var_smoothing": [1e-9, 1.5]}, "select": "best"}
+    config = CONFIG | {"methods": {"M": method}}
+    for limit, fresh, kept in ((1, False, 0), (0, False, 6), (2, True, 0)):
+        (tmp_path / "limit").write_text("x" * limit)
+        assert measure(config, fresh=fresh).summary["status"][0] == ("failed" if limit == 2 else "ok")
+        assert cached(config) == [kept]

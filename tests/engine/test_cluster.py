@@ -80,6 +80,9 @@ def test_a_cluster_gives_a_local_runs_bytes_even_when_a_worker_is_killed(tmp_pat
     assert run.returncode == 0, errors
     assert len({pid for _, pid, _ in fits(tmp_path)}) == 2
     assert {threads for _, _, threads in fits(tmp_path)} == {"1"}
+    wait_until(
+        lambda: not psutil.pid_exists(int(fits(tmp_path)[-1][1])), 30
+    )  # The run leaves nothing behind.
     (tmp_path / "away").rename(tmp_path / "trouble.py")
     measure(tmp_path / "c.yaml", fresh=True, out=tmp_path / "local")
     assert record(tmp_path / "cluster") == record(tmp_path / "local")
