@@ -21,7 +21,7 @@ methods:
     <<: *r2
     params:
       estimator: {estimator: arpm_bench.ELMClassifier, params: {activation: linear, n_hidden: 60, C: 100}}
-  # The paper does not mention balanced class weights. These three columns reproduce only with them.
+  # The paper does not mention balanced class weights. We infer them for these three columns.
   R2_1+SVM:
     <<: *r2
     params:
@@ -60,6 +60,29 @@ published:
   ignore: [R2_random+SVM, SVM+RBF*]
   not_comparable:
     satimage: the paper's 10870 rows repeat 4435 of them across folds, and we use the 6435 distinct ones
+
+deviations:
+  - {dataset: crashes, method: R2_1+SVM, verdict: lower, reason: &weights
+      "Our balanced class weights cost accuracy where one class dominates. Without them, R2_1+SVM gets 96.1
+      on crashes and 72.1 on indian."}
+  - {dataset: crashes, method: R2*_1+SVM, verdict: lower, reason: &likely
+      "Probably the balanced class weights, as for R2_1+SVM."}
+  - {dataset: indian, method: R2_1+SVM, verdict: lower, reason: *weights}
+  - {dataset: indian, method: R2*SVM, verdict: lower, reason: *likely}
+  - {dataset: indian, method: R2*_1+SVM, verdict: lower, reason: *likely}
+  - {dataset: fourclass, method: R2*_1+SVM, verdict: lower, reason: Unexplained.}
+  - {dataset: svmguide4, method: R2_1+SVM, verdict: higher, reason: Unexplained.}
+  - {dataset: svmguide4, method: R2*_1+SVM, verdict: higher, reason: Unexplained.}
+  - dataset: vowel
+    method: R2SVM
+    verdict: lower
+    reason: "Unexplained. It is near the edge, and moves with the model seed: the first seed alone gives 60.2."
+  - dataset: vowel
+    method: R2ELM
+    verdict: lower
+    reason: "Unexplained. It moves with the model seed: the first seed alone gives 51.7."
+  - {dataset: vowel, method: R2_1+SVM, verdict: higher, reason: Unexplained.}
+  - {dataset: vowel, method: R2*_1+SVM, verdict: higher, reason: Unexplained.}
 
 claims:
   - says: "Hypothesis 1: R2SVM is weak where a linear model is weak (the authors' 20 sets)"
