@@ -55,6 +55,14 @@ def scores(name: str) -> Sequence[Block]:
     ]
 
 
+def totals(name: str) -> Sequence[Block]:
+    results = _results(name)
+    means = results.wide()
+    seconds = results.times.groupby("method")["seconds"].sum()[means.columns]
+    rows = [[label, *map(number, row)] for label, row in [*means.iterrows(), ("Mean", means.mean())]]
+    return [_table(["Data set", *means.columns], [*rows, ["CPU seconds", *(number(s, 0) for s in seconds)]])]
+
+
 def columns(name: str) -> Sequence[Block]:
     results, kinds = _results(name), ["match", "close", "higher", "lower"]
     rows = []
@@ -131,7 +139,7 @@ def keys(name: str) -> Sequence[Block]:
 
 _WRITERS: dict[str, Callable[[str], Sequence[Block]]] = {
     writer.__name__: writer
-    for writer in (answer, verdicts, scores, columns, deviations, claims, flattery, side, keys)
+    for writer in (answer, verdicts, scores, totals, columns, deviations, claims, flattery, side, keys)
 }
 
 
