@@ -143,11 +143,11 @@ _WRITERS: dict[str, Callable[[str], Sequence[Block]]] = {
 }
 
 
-def _first_figure(name: str) -> str:
+def _published_figure(name: str) -> str:
     """Measured against published, from the report's page, as a file of its own."""
     page = (REFERENCE / name / "report.html").read_text(encoding="utf-8")
     spaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
-    body = page.partition("<svg")[2].partition("</svg>")[0]
+    (body,) = (svg for svg in re.findall(r"(?s)<svg(.*?)</svg>", page) if ">Published accuracy" in svg)
     return f'<svg {spaces} font-family="DejaVu Sans, Verdana, sans-serif"{body}</svg>\n'
 
 
@@ -161,7 +161,7 @@ def generated() -> dict[Path, str]:
 
     pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     files = {page: _BLOCK.sub(fill, page.read_text(encoding="utf-8")) for page in pages}
-    files[ROOT / "docs" / "r2-published.svg"] = _first_figure("r2")
+    files[ROOT / "docs" / "r2-published.svg"] = _published_figure("r2")
     return files | {ROOT / "configs" / SCHEMA_FILE: schema_text()}
 
 

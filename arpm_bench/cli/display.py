@@ -61,7 +61,7 @@ def progress_display() -> Iterator[Watcher]:
             if live:
                 bar.update(line, description=status, total=progress.total, completed=progress.finished)
             else:
-                say(f"{status} ({printable(progress.current)})")
+                say(f"{status} ({printable(progress.current)})" if progress.current else status)
 
     if live:
         with bar:

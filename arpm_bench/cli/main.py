@@ -3,6 +3,8 @@
 Command modules import the library inside their functions, so that `--help` loads none of it.
 """
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -49,6 +51,9 @@ def _options(
 
 
 def main() -> None:
+    # Searching the libraries' objects for cycles, as they load and at exit, costs a fifth of a cached run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A batch system's Ctrl-C.
     try:
         app(prog_name="arpm-bench")
