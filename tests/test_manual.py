@@ -3,18 +3,18 @@
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from scripts.write_docs import REFERENCE, ROOT, generated
 
-BIN = Path(os.environ.get("MANUAL_BIN") or Path(sys.executable).parent)
-"""The installation that runs the commands. CI names one made from the wheel."""
+BIN = os.environ.get("MANUAL_BIN", "")
+"""The bin folder of the installation that runs the commands. CI names one made from the wheel."""
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
+@pytest.mark.skipif(not BIN, reason="set MANUAL_BIN to the bin folder of an installation, as .ci/run does")
 @pytest.mark.parametrize(
     ("page", "expected"),
     [("own-classifier", ["Mine", "PCA+LR"]), ("own-data", ["read 106 rows", "Tree"]), ("check", ["1 match"])],
@@ -26,7 +26,7 @@ def test_a_page_works_as_typed_in_an_empty_folder(tmp_path, page, expected):
         if name:
             (tmp_path / name).write_text(body, encoding="utf-8")
             continue
-        command = {"sh": ["sh", "-ec", body], "python": [BIN / "python", "-c", body]}[language]
+        command = {"sh": ["sh", "-ec", body], "python": [Path(BIN, "python"), "-c", body]}[language]
         run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
         assert run.returncode == 0, run.stderr
         output += run.stdout + run.stderr

@@ -17,7 +17,7 @@ from tests.processes import fits, is_gone, record, start, wait_until, write_conf
 
 def test_a_bad_estimator_fails_its_own_cells_and_only_those_are_retried(tmp_path, cli):
     write_config(tmp_path, "raises", "exits", "lies", "noisy", "dies", "hangs", "none", folds=3)
-    first = cli("run", "c.yaml", "--jobs", 1, "--timeout", 2)
+    first = cli("run", "c.yaml", "--jobs", 1, "--timeout", 2, OPENBLAS_NUM_THREADS="2")
     summary = pd.read_csv(tmp_path / "results/c/summary.csv", index_col="method")
     assert first.returncode == 1
     assert summary.index[summary["status"] == "ok"].tolist() == ["noisy", "none"]
