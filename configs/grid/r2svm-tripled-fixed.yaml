@@ -8,6 +8,7 @@ claims:
     spearman: {x: "`SVM` / `SVM+RBF`", y: "`R2*_1+SVM` / `SVM+RBF`"}
   - says: "Hypothesis 2 as computed: R2*_1+SVM does better on a low-dimensional manifold"
     spearman: {x: (d - M) / d, y: "`R2*_1+SVM` / `SVM+RBF`"}
+    expect: fails
   - says: "Hypothesis 2 as worded: R2*_1+SVM's accuracy rises with d - M"
     spearman: {x: d - M, y: "`R2*_1+SVM`"}
     expect: fails
