@@ -62,7 +62,7 @@ def lasting_worker():
 @pytest.fixture
 def shared_worker(lasting_worker, monkeypatch):
     """Runs with one job use one real worker process, since starting it costs more than they do."""
-    monkeypatch.setattr("arpm_bench.engine.local.Worker", lambda: lasting_worker)
+    monkeypatch.setattr("arpm_bench.engine.worker.Worker", lambda: lasting_worker)
 
 
 @pytest.fixture

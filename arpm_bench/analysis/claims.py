@@ -11,10 +11,9 @@ from arpm_bench.analysis.contrasts import contrast
 from arpm_bench.analysis.results import Results, frame
 from arpm_bench.analysis.significance import ALPHA, spearman
 from arpm_bench.analysis.verdicts import ROUNDING, tolerance
-from arpm_bench.config.expressions import evaluate, names_in
+from arpm_bench.config.expressions import FACTS, evaluate, names_in
 from arpm_bench.config.schema import Claim, Compare, Threshold
 
-FACTS = ("N", "d", "K", "M")
 SOURCES = {"published": "published", "measured": "mean"}
 """The column of the summary that holds each table."""
 OUTCOMES = ("holds", "fails", "undefined", "not evaluated")

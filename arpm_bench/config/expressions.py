@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from arpm_bench.errors import InputError
 
+FACTS = ("N", "d", "K", "M")
 _MAX_LENGTH = 300
 _QUOTED = re.compile(r"`([^`]+)`")
 _OPERATORS: dict[type, Callable[..., Any]] = {

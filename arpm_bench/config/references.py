@@ -3,13 +3,11 @@
 from collections.abc import Collection
 
 from arpm_bench.config.document import Place
-from arpm_bench.config.expressions import names_in
+from arpm_bench.config.expressions import FACTS, names_in
 from arpm_bench.config.mistakes import Mistakes
 from arpm_bench.config.schema import Claim, Experiment
 from arpm_bench.data import catalogue
 from arpm_bench.errors import suggest
-
-_FACTS = ("N", "d", "K", "M")
 
 
 def check_references(
@@ -40,7 +38,7 @@ def check_references(
         for axis in "xy" if claim.spearman else "":
             with found.at(*here, "spearman", axis):
                 for name in sorted(names_in(getattr(claim.spearman, axis))):
-                    require((*here, "spearman", axis), "method or fact", name, [*methods, *_FACTS])
+                    require((*here, "spearman", axis), "method or fact", name, [*methods, *FACTS])
 
 
 def _methods_named(claim: Claim) -> list[tuple[Place, str]]:

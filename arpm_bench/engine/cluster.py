@@ -9,7 +9,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
-from queue import Empty, LifoQueue, SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from distributed import Client, KilledWorker, Reschedule, SchedulerPlugin, WorkerPlugin, get_worker
@@ -18,7 +18,7 @@ from arpm_bench import __version__
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.engine.fingerprints import libraries, package_code, task_code
 from arpm_bench.engine.task import Failure, Outcome, Task
-from arpm_bench.engine.worker import Worker
+from arpm_bench.engine.worker import Crew
 from arpm_bench.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -49,16 +49,12 @@ class _Station(WorkerPlugin):
 
     def setup(self, worker: Any) -> None:
         self.difference = _difference(self.expected, installation(self.packages))
-        self.idle: LifoQueue[Worker] = LifoQueue()
-        self.workers = [Worker() for _ in range(worker.state.nthreads)]
-        for own in self.workers:
-            self.idle.put(own)
+        self.crew = Crew(worker.state.nthreads)
         # Dask's workers are daemons, which may have no children. Ours exit with their parent.
         multiprocessing.current_process().daemon = False
 
     def teardown(self, worker: Any) -> None:
-        for own in self.workers:
-            own.close()
+        self.crew.close()
 
 
 class _Janitor(SchedulerPlugin):
@@ -80,12 +76,9 @@ def _compute(station_name: str, packed: bytes, timeout: float | None) -> Outcome
     if station is None or station.difference:
         cause = station.difference if station else "it could not take the data"
         raise InputError(f"--scheduler: the worker {host.address} differs: {cause}. {_SAME_INSTALLATION}")
-    task, worker = pickle.loads(packed), station.idle.get()
-    try:
-        result = worker.compute(task, station.datasets[task.dataset], timeout)
-    finally:
-        station.idle.put(worker)
-    if worker.closed:  # Dask's worker is shutting down, which is no fault of the estimator.
+    task = pickle.loads(packed)
+    result = station.crew.compute(task, station.datasets[task.dataset], timeout)
+    if station.crew.closed:  # Dask's worker is shutting down, which is no fault of the estimator.
         raise Reschedule
     return result
 
@@ -104,9 +97,10 @@ class ClusterBackend:
                 "Give the address that `dask scheduler` printed, such as tcp://127.0.0.1:8786."
             ) from None
         try:
-            self._require_same_installation(packages)
+            station = _Station(datasets, packages)
+            self._require_same_installation(packages, station.expected)
             self._client.register_plugin(_Janitor(self._client.id, self._name), name=self._name)
-            self._client.register_plugin(_Station(datasets, packages), name=self._name)
+            self._client.register_plugin(station, name=self._name)
         except BaseException:
             self.close()
             raise
@@ -162,7 +156,7 @@ class ClusterBackend:
             "Finished tasks are cached: run the same command again to resume."
         )
 
-    def _require_same_installation(self, packages: list[str]) -> None:
+    def _require_same_installation(self, packages: list[str], ours: Mapping[str, str]) -> None:
         # A local function travels whole, so it also runs where this package is old or missing.
         def ask() -> dict[str, str]:
             from importlib import import_module
@@ -176,7 +170,6 @@ class ClusterBackend:
             except Exception:
                 return {"arpm-bench": version}
 
-        ours = installation(packages)
         for worker, theirs in self._client.run(ask).items():
             if difference := _difference(ours, theirs):
                 raise InputError(

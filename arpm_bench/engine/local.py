@@ -3,35 +3,32 @@
 from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
-from queue import LifoQueue
 from typing import TypeVar
 
 from loky import cpu_count
 
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.engine.task import Failure, Outcome, Task
-from arpm_bench.engine.worker import Worker
+from arpm_bench.engine.worker import Crew
 
 Ticket = TypeVar("Ticket")
 
 
 class LocalBackend:
-    """A thread for each worker waits on it. A worker's process starts with its first task."""
+    """A thread for each worker waits on it."""
 
     def __init__(self, datasets: Mapping[str, Dataset], jobs: int | None, timeout: float | None) -> None:
         self._datasets, self._timeout = datasets, timeout
-        self._workers = [Worker() for _ in range(jobs or cpu_count())]
-        self._threads = ThreadPoolExecutor(len(self._workers))
-        self._idle: LifoQueue[Worker] = LifoQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
+        self._crew = Crew(jobs or cpu_count())
+        self._threads = ThreadPoolExecutor(self._crew.size)
 
     def run(self, tasks: Iterator[tuple[Ticket, Task]]) -> Iterator[tuple[Ticket, Outcome | Failure]]:
         """Results as they come. The next task is drawn only once a result has been dealt with."""
         running: dict[Future[Outcome | Failure], Ticket] = {}
         while True:
-            for ticket, task in islice(tasks, len(self._workers) - len(running)):
-                running[self._threads.submit(self._compute, task)] = ticket
+            for ticket, task in islice(tasks, self._crew.size - len(running)):
+                dataset = self._datasets[task.dataset]
+                running[self._threads.submit(self._crew.compute, task, dataset, self._timeout)] = ticket
             if not running:
                 return
             # On Windows, only a wait that ends now and then lets Ctrl-C through.
@@ -39,13 +36,5 @@ class LocalBackend:
                 yield running.pop(future), future.result()
 
     def close(self) -> None:
-        for worker in self._workers:
-            worker.close()
+        self._crew.close()
         self._threads.shutdown(cancel_futures=True)
-
-    def _compute(self, task: Task) -> Outcome | Failure:
-        worker = self._idle.get()
-        try:
-            return worker.compute(task, self._datasets[task.dataset], self._timeout)
-        finally:
-            self._idle.put(worker)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, suppress
+from queue import LifoQueue
 from typing import Any
 
 from loky import ProcessPoolExecutor
@@ -33,7 +34,7 @@ class Worker:
         self._pool: ProcessPoolExecutor | None = None
         self._warm: list[Recipe] = []
         self._lock = threading.Lock()
-        self.closed = False
+        self._closed = False
 
     def compute(self, task: Task, dataset: Dataset, timeout: float | None) -> Outcome | Failure:
         try:
@@ -49,12 +50,12 @@ class Worker:
             return Failure("its process died: the estimator crashed or exited, or memory ran out")
 
     def close(self) -> None:
-        self.closed = True
+        self._closed = True
         self._stop()
 
     def _call(self, timeout: float | None, function: Callable[..., Any], *arguments: Any) -> Any:
         with self._lock:
-            if self.closed:
+            if self._closed:
                 raise BrokenExecutor
             if self._pool is None:
                 self._pool = ProcessPoolExecutor(
@@ -74,6 +75,29 @@ class Worker:
             pool, self._pool, self._warm = self._pool, None, []
             if pool is not None:
                 pool.shutdown(kill_workers=True)
+
+
+class Crew:
+    """Workers that threads share, each taking an idle one. A worker's process starts with its first task."""
+
+    def __init__(self, size: int) -> None:
+        self.size, self.closed = size, False
+        self._workers = [Worker() for _ in range(size)]
+        self._idle: LifoQueue[Worker] = LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+
+    def compute(self, task: Task, dataset: Dataset, timeout: float | None) -> Outcome | Failure:
+        worker = self._idle.get()
+        try:
+            return worker.compute(task, dataset, timeout)
+        finally:
+            self._idle.put(worker)
+
+    def close(self) -> None:
+        self.closed = True
+        for worker in self._workers:
+            worker.close()
 
 
 # The rest runs in the worker's process.
