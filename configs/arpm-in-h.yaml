@@ -25,6 +25,11 @@ methods:
     estimator: sklearn.pipeline.Pipeline
     params:
       steps: [*to_h, [svm, {estimator: sklearn.svm.SVC}]]
+  MLP: {estimator: sklearn.neural_network.MLPClassifier, scale: standard}
+  MLP in H:
+    estimator: sklearn.pipeline.Pipeline
+    params:
+      steps: [*to_h, [network, {estimator: sklearn.neural_network.MLPClassifier}]]
 
 claims:
   - says: Naive Bayes improves in H on every data set
@@ -39,3 +44,5 @@ claims:
   - says: The Gaussian SVM improves in H on every data set
     compare: {method: SVM in H, is: better, than: [SVM]}
     expect: fails
+  - says: The neural network improves in H on every data set
+    compare: {method: MLP in H, is: better, than: [MLP]}

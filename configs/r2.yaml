@@ -38,12 +38,13 @@ methods:
       middle: ones
     readings: &weighted_readings
       use-prev: *use_prev
-      capped-liblinear:  # Their solver, which stops after 1,000 passes, on their grid without the search for C.
+      capped-liblinear:  # Their solver, which stops after 1,000 passes, on their grid.
         params:
           estimator:
             estimator: sklearn.svm.LinearSVC
             params: {loss: hinge, max_iter: 1000, class_weight: balanced}
-        grid: {<<: *their_grid, fit_c: [false]}
+        grid: *their_grid
+        seeds: 1  # Even so, a cell takes up to 20 minutes.
         source: *code
         costly: true
   R2*SVM:

@@ -66,6 +66,10 @@ methods:
         params: {directions: [uniform]}
         source: the paper's Algorithm 1
         costly: true
+      one-per-direction:
+        params: {one_per_direction: true}
+        source: line 10 of the paper's Algorithm 1
+        costly: true
       eta-searched: &eta_searched
         grid: {eta: {from: 4, to: 15}}
         cv: {repeats: 1}

@@ -70,7 +70,7 @@ class IntervalSearch:
         self.min_correlation = min_correlation
         self.nodes: list[IntervalNode] = []
 
-    def along(self, direction: Floats, eta: int, *, tested: bool = True) -> bool:
+    def along(self, direction: Floats, eta: int, *, tested: bool = True, first_only: bool = False) -> bool:
         """Offer the clusters along one direction, and say whether any became a node."""
         rows, length = self.rows, direction.dot(direction) ** 0.5
         if length == 0:
@@ -82,7 +82,9 @@ class IntervalSearch:
         clusters = find_clusters(t, rows.y[order], rows.n_classes, eta, self.purity, self.tie)
         if self.min_correlation is not None:
             clusters = clusters[correlations(clusters, rows.y) >= self.min_correlation]
-        if len(clusters):
+        if first_only:
+            clusters = self._first_accepted(clusters, order)
+        elif len(clusters):
             clusters = (self.test.select if tested else self.test.take_all)(clusters, order)
         for start, stop, *counts in clusters.tolist():
             low = (t[start - 1] + t[start]) / 2 if start else -np.inf
@@ -91,6 +93,13 @@ class IntervalSearch:
             self.nodes.append(IntervalNode(votes, stop - start, max(counts), direction, low, high))
         return len(clusters) > 0
 
+    def _first_accepted(self, clusters: Indices, order: Indices) -> Indices:
+        """Offer the clusters one by one, since the test remembers each that it accepts."""
+        for place in range(len(clusters)):
+            if len(accepted := self.test.select(clusters[place : place + 1], order)):
+                return accepted
+        return clusters[:0]
+
     def along_axes(self, eta: int, *, tested: bool, limit: int | None = None) -> None:
         """Every axis, or a random choice if there are more than limit."""
         d = self.rows.X.shape[1]
@@ -98,14 +107,19 @@ class IntervalSearch:
             self.along(np.eye(1, d, axis)[0], eta, tested=tested)
 
     def along_draws(
-        self, draws: Sequence[Callable[[Rows], Floats]], eta: int, patience: int, limit: int | None
+        self,
+        draws: Sequence[Callable[[Rows], Floats]],
+        eta: int,
+        patience: int,
+        limit: int | None,
+        first_only: bool = False,
     ) -> None:
         """Take the ways to draw in turn, until `patience` directions in a row add nothing."""
         idle = 0
         for draw in islice(cycle(draws), limit):
             if idle >= patience:
                 break
-            idle = 0 if self.along(draw(self.rows), eta) else idle + 1
+            idle = 0 if self.along(draw(self.rows), eta, first_only=first_only) else idle + 1
 
 
 def search_kernels(

@@ -81,6 +81,8 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
     random_state : int, RandomState or None, default=None
     min_correlation : float, default=None
         Drop an interval whose activation correlates less than this with its class, before any other test.
+    one_per_direction : bool, default=False
+        Draw a new direction as soon as one interval is accepted, as line 10 of the paper's Algorithm 1 does.
 
     Attributes
     ----------
@@ -111,8 +113,11 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         "C": [Interval(Real, 0, None, closed="neither"), None],
         "random_state": ["random_state"],
         "min_correlation": [Interval(Real, 0, 1, closed="both"), None],
+        "one_per_direction": ["boolean"],
     }
-    min_correlation: float | None = None  # For pickles that lack it.
+    # For pickles that lack them.
+    min_correlation: float | None = None
+    one_per_direction: bool = False
 
     def __init__(
         self,
@@ -138,6 +143,7 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         C: float | None = None,
         random_state: Any = None,
         min_correlation: float | None = None,
+        one_per_direction: bool = False,
     ) -> None:
         self.readout = readout
         self.margin = margin
@@ -160,6 +166,7 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         self.C = C
         self.random_state = random_state
         self.min_correlation = min_correlation
+        self.one_per_direction = one_per_direction
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._validate_params()
@@ -228,9 +235,8 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         sigmas = [unit * sigma for sigma in (SIGMAS[self.sigma_unit] if self.sigmas is None else self.sigmas)]
 
         def add_projections(eta: int) -> None:
-            search.along_draws(
-                [DIRECTIONS[name] for name in self.directions], eta, self.patience, self.max_directions
-            )
+            draws = [DIRECTIONS[name] for name in self.directions]
+            search.along_draws(draws, eta, self.patience, self.max_directions, self.one_per_direction)
 
         def add_kernels(eta: int) -> None:
             if isinstance(test, MarginTest):

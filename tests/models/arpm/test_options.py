@@ -66,6 +66,18 @@ def test_a_filter_that_no_interval_passes_leaves_the_larger_class():
     assert set(ARPMClassifier(margin=False, min_correlation=1, random_state=0).fit(X, y).predict(X)) == {2}
 
 
+@pytest.mark.parametrize("margin", [True, False])
+def test_one_per_direction_keeps_only_the_first_interval_that_a_drawn_direction_gives(margin):
+    X, y = blobs(n=200, spread=1.5)
+    options = {"margin": margin, "directions": ["uniform"], "eta": 3, "sigmas": ()}
+    axes = len(grown(X, y, max_directions=0, **options).intervals)
+    every, first = (grown(X, y, one_per_direction=flag, **options) for flag in (False, True))
+    assert len(np.unique(drawn(every), axis=0)) < len(drawn(every))
+    assert len(np.unique(drawn(first), axis=0)) == len(drawn(first)) > 1
+    bounds = [[(node.low, node.high) for node in one.intervals[: axes + 1]] for one in (every, first)]
+    assert bounds[0] == bounds[1]
+
+
 def test_each_kind_of_direction():
     X, y = blobs(n=200, d=6, classes=2, spread=0.7)
     rows = scale(X)
