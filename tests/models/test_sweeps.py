@@ -72,6 +72,15 @@ def test_svc_gives_libsvms_decision_values(classes, class_weight):
     assert np.quantile(gaps, 0.99) < 0.01  # Among several classes, a vote near zero may turn.
 
 
+@pytest.mark.parametrize("steps", [1, 60])
+@pytest.mark.parametrize("model", [SVC(class_weight="balanced"), SVC(kernel="linear")], ids=str)
+def test_svc_leaves_to_libsvm_only_the_points_that_it_cannot_solve(monkeypatch, model, steps):
+    monkeypatch.setattr(svc, "_MAX_STEPS", steps)
+    grid = {"C": [30, 0.01, 1], "gamma": [0.02, 1]}
+    problem = *split(n=150, n_test=200, classes=3), "decision_function"
+    assert np.quantile(np.abs(swept(model, grid, *problem) - generic(model, grid, *problem)), 0.99) < 0.01
+
+
 def test_svc_leaves_pairwise_decision_values_to_libsvm():
     model = SVC(decision_function_shape="ovo")
     assert swept(model, {"C": [1, 2]}, *split(), "decision_function") is None
@@ -138,9 +147,7 @@ def test_steps_aside_at_rows_that_a_lone_fit_refuses():
     assert swept(LinearSVM(), {"C": [1]}, X, y, new * np.nan) is None
 
 
-@pytest.mark.parametrize(
-    ("module", "limit"), [(svc, "MAX_CELLS"), (svc, "_MAX_STEPS"), (smo, "MAX_ROWS"), (knn, "MAX_VOTES")]
-)
+@pytest.mark.parametrize(("module", "limit"), [(svc, "MAX_CELLS"), (smo, "MAX_ROWS"), (knn, "MAX_VOTES")])
 def test_steps_aside_past_its_limits(monkeypatch, module, limit):
     model, grid = (KNeighborsClassifier(), {"n_neighbors": [3]}) if module is knn else (SVC(), {"C": [1]})
     assert swept(model, grid, *split()) is not None

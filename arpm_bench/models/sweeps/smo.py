@@ -89,8 +89,11 @@ def _bias(box: Floats, C: float, b: Floats, g: Singles) -> float:
 
 
 def solve_path(K: Singles, box: Floats, costs: Floats, max_steps: int) -> tuple[Floats, Floats, bool]:
-    """Return b (costs, n) and the bias at each of the ascending costs, and whether all converged."""
-    path, biases = np.empty((len(costs), len(box))), np.empty(len(costs))
+    """Return b (costs, n) and the bias at each of the ascending costs, and whether all converged.
+
+    From the first cost that does not, the bias is NaN.
+    """
+    path, biases = np.zeros((len(costs), len(box))), np.full(len(costs), np.nan)
     return path, biases, _fill_path(K, box, costs, max_steps, path, biases, np.empty((3, len(box))))
 
 

@@ -16,6 +16,7 @@ MAX_CELLS = 40_000_000
 """Entries of one pair's kernel matrix, training and test rows together: two copies take 320 MB."""
 _MAX_SCALE = 1e5  # Above this C * |x|^2, single precision cannot resolve the linear kernel's margins.
 _MAX_STEPS = 5_000_000
+"""After these, libsvm takes over for that pair and gamma, at this C and the larger ones."""
 
 
 def sweep_svc(model: SVC, points: Points, X: Any, y: Any, X_test: Any, method: str) -> Outputs | None:
@@ -42,8 +43,6 @@ def sweep_svc(model: SVC, points: Points, X: Any, y: Any, X_test: Any, method: s
         pair = (codes == first) | (codes == second)
         box = np.where(codes[pair] == first, weights[first], -weights[second])
         values = _decide(model.kernel, np.vstack([rows[pair], test_rows]) - centre, box, costs, gammas)
-        if values is None:
-            return None
         votes[first] += values > 0
         votes[second] += values <= 0
         if method == "decision_function":
@@ -63,7 +62,7 @@ def warm_up() -> None:
 
 def _decide(
     kernel: str, rows: Floats, box: Floats, costs: Floats, gammas: list[tuple[float, Indices]]
-) -> Floats | None:
+) -> Floats:
     """Return one pair's decision values, (points, test rows).
 
     `rows` has the training rows first. Each gamma comes with its points, by ascending cost.
@@ -76,9 +75,12 @@ def _decide(
         if kernel == "rbf":
             gaussian(base, gamma, K)
         path, biases, converged = smo.solve_path(K[:n], box, costs[ascending], _MAX_STEPS)
-        if not converged:
-            return None
         values[ascending] = path.astype(np.float32) @ K[n:].T + biases[:, None]
+        if converged:
+            continue
+        for place in ascending[np.isnan(biases)]:
+            libsvm = SVC(kernel=kernel, C=costs[place], gamma=gamma).fit(rows[:n], box > 0, np.abs(box))
+            values[place] = libsvm.decision_function(rows[n:])
     return values
 
 
