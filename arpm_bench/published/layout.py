@@ -47,6 +47,8 @@ class Layout:
     chosen: list[Level] = field(default_factory=list)
     """The levels of which one part is read."""
     left_out: list[str] = field(default_factory=list)
+    doubted: list[str] = field(default_factory=list)
+    """Labels that are named like no score, and stay because their figures look like scores."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     _labels: dict[Level, list[str]] = field(default_factory=dict)

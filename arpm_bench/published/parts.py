@@ -10,6 +10,7 @@ from arpm_bench.published import words
 from arpm_bench.published.cells import is_count, is_figure, is_gap, parse, whole_number
 from arpm_bench.published.choices import ALL_PARTS, Choices
 from arpm_bench.published.layout import Layout, Level
+from arpm_bench.published.resemblance import passes_for_scores
 from arpm_bench.text import quoted
 
 _SIZE_LETTER = re.compile(r"(?i)\|?[ndpkcmlqf]\|?(_\w+)?|n_?\w+")
@@ -51,11 +52,16 @@ def leave_out_non_scores(layout: Layout, choices: Choices) -> None:
         has_names = any(choices.keeps(label) or not words.is_statistic(label) for label in rest)
         summaries = [label for label in labels if label in rest and has_names and words.is_summary(label)]
         summaries = [label for label in summaries if not _is_own_score(label, texts)]
-        for kind, unwanted in (
+        scores = set(rest) - set(summaries)
+        for kind, suspects in (
             ("a size", sizes),
             ("no score", asides),
             ("a summary of the others", summaries),
         ):
+            open_to_doubt = [] if choices.config else suspects  # A config names all that are scores.
+            kept = [label for label in open_to_doubt if passes_for_scores(layout, level, label, scores)]
+            layout.doubted += kept
+            unwanted = [label for label in suspects if label not in kept]
             layout.drop(level, unwanted)
             layout.left_out += [f"{quoted(label)} ({kind})" for label in unwanted]
 
@@ -108,12 +114,12 @@ def question_counts(layout: Layout, methods: Level, choices: Choices) -> None:
 
 
 def question_names(layout: Layout, names: Level, choices: Choices) -> None:
-    """Warn of a data set or a method that is named somewhat like a summary or a metric."""
+    """Warn of a data set or a method that is named somewhat like a summary, a size or a metric."""
     labels = layout.labels(names)
-    if len(labels) < 2 or ALL_PARTS in choices.part:
-        return
+    are_settled = len(labels) < 2 or ALL_PARTS in choices.part
     for label in labels:
-        if (words.starts_like_summary(label) or words.is_measure(label)) and not choices.keeps(label):
+        is_odd = not are_settled and (words.starts_like_summary(label) or words.is_measure(label))
+        if (is_odd or label in layout.doubted) and not choices.keeps(label):
             layout.warnings.append(f"{quoted(label)} is read as scores. {_ignore_or_keep(label, choices)}")
 
 
@@ -142,7 +148,10 @@ def _holds_measures(layout: Layout, level: Level, choices: Choices) -> bool:
     # It takes less to doubt a level that is not the only one on its side.
     is_extra = sum(len(layout.labels(other)) > 1 for other in layout.levels(level.side)) > 1
     are_likely = (has_one or all_mention) if is_extra else (has_one and all_mention)
-    return are_likely or 2 * count > len(labels)
+    # Under a heading such as "Data set", one other name is enough: MSE, MAE and Huber are then methods.
+    has_datasets = any(words.heads_datasets(other.heading) for other in layout.levels())
+    needs_all = has_datasets and not is_extra and not choices.config
+    return are_likely or (count == len(labels) if needs_all else 2 * count > len(labels))
 
 
 def _texts(layout: Layout, level: Level) -> dict[str, list[str]]:

@@ -32,7 +32,8 @@ _MEASURES = (
     validation""")
 )
 _EXTREMES = _words("best worst min max")
-_SUMMARIES = _EXTREMES | _words("mean means average averages avg ave aver median overall total sum")
+_AVERAGES = _words("mean means average averages avg ave aver median overall")
+_SUMMARIES = _EXTREMES | _AVERAGES | {"total", "sum"}
 _COMPARISONS = _words("""rank ranks ranking rankings win wins won tie ties losses draws wtl friedman
     wilcoxon nemenyi holm pvalue significance sig improvement improv impr imp gain diff difference delta δ
     speedup sd std stdev deviation variance count counts better worse""")
@@ -99,6 +100,17 @@ def is_measure(heading: str) -> bool:
 def is_summary(heading: str) -> bool:
     """Whether it sums up other rows or columns, as "Mean acc." does."""
     return _made_of(heading, _SUMMARIES, _MEASURES) and not named_metric(heading)
+
+
+def is_average(heading: str) -> bool:
+    """Whether it names a figure that must lie between those that it sums up."""
+    return _mentions(heading, _AVERAGES)
+
+
+def is_plain_summary(heading: str) -> bool:
+    """Whether it sums up others beyond doubt, as "Mean acc." and anything about ranks or wins do."""
+    leads = plain_name(heading).partition(" ")[0] in _words("mean means median medians total totals overall")
+    return leads or _mentions(heading, _words("average averages avg rank ranks ranking rankings win wins"))
 
 
 def is_extreme(heading: str) -> bool:

@@ -119,3 +119,36 @@ def test_a_methods_name_may_take_two_rows(clean):
 def test_data_sets_and_methods_may_share_a_side(clean):
     text = ",,F1,AUC\niris,kNN,1,9.5\n,SVM,2,8.5\nwine,kNN,3,7.5\n,SVM,4,6.5"
     assert clean(text, part=["AUC"]) == "dataset,kNN,SVM\niris,9.5,8.5\nwine,7.5,6.5\n"
+
+
+def with_column(name, figures):
+    rows = zip("abc", ["91.5,88.5", "71.5,75.5", "60.5,64.5"], figures, strict=True)
+    return f"dataset,A,B,{name}\n" + "".join(f"{','.join(map(str, row))}\n" for row in rows)
+
+
+@pytest.mark.parametrize("name", ["Sum", "Gain ratio", "All features", "IR", "Geometric mean"])
+def test_a_method_with_a_suspect_name_stays_if_its_figures_follow_the_scores(clean, caplog, name):
+    text = with_column(name, [93.1, 70.2, 62.3])
+    assert clean(text) == text
+    assert f'"{name}" is read as scores. If it is no score, use --ignore' in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "figures"),
+    [
+        ("Sum", [180.0, 147.0, 125.1]),
+        ("Gain", [3.1, -4.0, -4.0]),
+        ("Time", [93.1, 70.2, 12.3]),
+        ("Features", [90, 70, 60]),
+        ("Geometric mean", [89.9, 73.4, 62.4]),
+        ("Mean accuracy", [93.1, 70.2, 62.3]),
+    ],
+)
+def test_it_goes_if_they_do_not_or_if_its_name_leaves_no_doubt(clean, name, figures):
+    assert clean(with_column(name, figures)).startswith("dataset,A,B\n")
+
+
+@pytest.mark.parametrize("methods", ["MSE,MAE,Huber", "Max,Min,Product"])
+def test_one_name_that_is_no_metric_makes_methods_of_the_others(clean, methods):
+    text = f"dataset,{methods}\na,9.5,8.5,7.5\nb,7.5,6.5,8.1\n"
+    assert clean(text) == text
