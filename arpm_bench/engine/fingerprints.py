@@ -1,5 +1,6 @@
 """What, besides the data and the config, can change a result: code, libraries and hardware."""
 
+import hashlib
 import os
 import platform
 import re
@@ -45,8 +46,8 @@ def method_code(method: Method) -> dict[str, str]:
     own = {"the code that fits": task_code(models)}
     if method.raw:
         own["the data frames of pandas"] = version("pandas")
-    if method.code.files:
-        own["the files beside the config"] = method.code.digest[:16]
+    for path, source in method.code.files.items():
+        own[f"the file {path}"] = hashlib.sha256(source).hexdigest()[:16]
     if live := [one.fingerprint.digest for one in method.live_objects()]:
         own["the objects given from Python"] = digest_of(live)[:16]
     return own | others

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arpm_bench.analysis.contrasts import against_control
 from arpm_bench.analysis.significance import ALPHA
@@ -108,6 +108,8 @@ class ScoreTable:
     rows: list[tuple[str, list[Score]]]
     """Each data set's label, with a score for each method."""
     control: str | None
+    tested: bool = True
+    """Only the main metric's scores are tested against the control."""
 
     @property
     def scores(self) -> list[Score]:
@@ -119,7 +121,8 @@ class ScoreTable:
 
     @property
     def heading(self) -> str:
-        return metric_heading(self.metric)
+        untested = f", not tested against {self.control}" if self.control and not self.tested else ""
+        return metric_heading(self.metric) + untested
 
     @property
     def has_published(self) -> bool:
@@ -171,7 +174,7 @@ def further_tables(results: Results) -> list[ScoreTable]:
         for key, cell in results.cells.items():
             mean, sd = figures.get((*key, name), (math.nan, math.nan))
             cells[key] = cell._replace(mean=mean, sd=sd, published=math.nan, corrected=math.nan, verdict="")
-        tables.append(_table(results, METRICS[name], cells, {}))
+        tables.append(replace(_table(results, METRICS[name], cells, {}), tested=False))
     return tables
 
 

@@ -186,3 +186,15 @@ def test_failures_are_not_cached_and_fresh_leaves_nothing_old_to_resume_from(tmp
         (tmp_path / "limit").write_text("x" * limit)
         assert measure(config, fresh=fresh).summary["status"][0] == ("failed" if limit == 2 else "ok")
         assert cached(config) == [kept]
+
+
+def test_an_edited_file_beside_the_config_is_named(tmp_path):
+    config = tmp_path / "c.yaml"
+    config.write_text("datasets: [wine]\ncv: {folds: 2}\nmethods: {Mine: {estimator: mine.Mine}}")
+    (tmp_path / "mine.py").write_text(MINE)
+    (tmp_path / "parts").mkdir()
+    codes = []
+    for answer in (0, 1):
+        (tmp_path / "parts" / "answer.py").write_text(f"ANSWER = {answer}")
+        codes.append(api.dry_run(config)[0].jobs[0].code)
+    assert [part for part in codes[0] if codes[0][part] != codes[1][part]] == ["the file parts/answer.py"]

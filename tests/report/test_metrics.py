@@ -52,6 +52,7 @@ def test_no_format_speaks_of_points_or_percent(rmse, shown):
 
 def test_a_further_metric_has_its_own_table_and_direction(rmse, shown):
     assert "| wine | **0.003 ± 0.001** | -0.500 ± 0.000 | - |" in render_markdown(rmse).partition("## R²")[2]
+    assert "not tested against A" in render_markdown(rmse).partition("## R²")[2].splitlines()[0]
     assert "tab:trial-r2" in render_latex(rmse)
     assert "-0.500" in shown(print_results, rmse)
 
