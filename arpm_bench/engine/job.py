@@ -109,9 +109,3 @@ class Job:
 def model_seed(seed: int, repeat: int, fold: int, number: int) -> int:
     """Derive what every `random_state` that the config leaves unset becomes."""
     return int(np.random.SeedSequence([seed, repeat, fold, number]).generate_state(1)[0] >> 1)
-
-
-def size_of(dataset: Dataset) -> int:
-    """Return a number that is roughly proportional to the cost of a fit."""
-    rows, columns = dataset.X.shape
-    return 15_000 + rows * (columns + 20) * max(len(dataset.classes) - 1, 1)

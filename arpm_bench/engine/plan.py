@@ -11,7 +11,7 @@ from arpm_bench.config.experiment import Experiment
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.loading import load
 from arpm_bench.engine.fingerprints import method_code
-from arpm_bench.engine.job import Job, size_of
+from arpm_bench.engine.job import Job
 from arpm_bench.engine.split_checks import count_units
 from arpm_bench.engine.splits import Splits, outer_protocol, outer_splits
 from arpm_bench.engine.task.protocol import Protocol
@@ -78,7 +78,7 @@ def _split(experiment: Experiment, datasets: Mapping[str, Dataset]) -> dict[str,
 def _jobs(experiment: Experiment, all_splits: Iterable[Splits], sweeps: bool) -> list[Job]:
     """Make the jobs. Small data sets go first, so that mistakes and first results come early."""
     also, code_of, jobs = [METRICS[name] for name in experiment.config.also], cache(method_code), []
-    for splits in sorted(all_splits, key=lambda splits: size_of(splits.dataset)):
+    for splits in sorted(all_splits, key=lambda splits: splits.size):
         for name, method in experiment.methods_on(splits.dataset.name).items():
             jobs.append(Job(name, method, splits, code_of(method), also, sweeps))
             jobs[-1].check()

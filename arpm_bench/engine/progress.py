@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from arpm_bench.engine.job import Job, size_of
+from arpm_bench.engine.job import Job
 
 
 @dataclass
@@ -48,13 +48,13 @@ class Progress:
         for job, seconds in self._seconds.items():
             for name in (job.name, ""):
                 spent[name] += sum(seconds)  # type: ignore[assignment]
-                work[name] += len(seconds) * size_of(job.dataset)
+                work[name] += len(seconds) * job.splits.size
         if not spent[""]:
             return None
         left = 0.0
         for job, count in self._waiting.items():
             name = job.name if work[job.name] else ""
-            left += count * means.get(job, spent[name] / work[name] * size_of(job.dataset))
+            left += count * means.get(job, spent[name] / work[name] * job.splits.size)
         return left * (time.monotonic() - self._started) / spent[""]
 
     def _leave(self, job: Job, tasks: int) -> None:

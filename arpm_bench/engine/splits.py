@@ -42,6 +42,12 @@ class Splits:
         return scored_together(self.each, self.protocol, metric, self.cv.pooled)
 
     @cached_property
+    def size(self) -> int:
+        """A number that is roughly proportional to the cost of a fit. A split may use few of the rows."""
+        columns, classes = self.dataset.X.shape[1], len(self.dataset.classes)
+        return 15_000 + self.each[0].n_train * (columns + 20) * max(classes - 1, 1)
+
+    @cached_property
     def all_rows(self) -> Split:
         """What `select: once` tunes on."""
         return Split(0, 0, np.arange(0), len(self.dataset.y))

@@ -1,6 +1,7 @@
 import pytest
 
 from arpm_bench import InputError, api
+from arpm_bench.engine.progress import Progress
 
 BAYES = {"estimator": "sklearn.naive_bayes.GaussianNB"}
 SEARCH = BAYES | {"grid": {"var_smoothing": [1e-9, 1e-3]}}
@@ -60,3 +61,17 @@ def test_plans_past_the_limits_are_refused_with_their_count():
         plan(["parity15"], wide | {"select": "best"})
     with pytest.raises(InputError, match="the grid has 1,000,000,000,000 points"):
         plan(["iris"], BAYES | {"grid": {"var_smoothing": {"from": 1, "to": 10**12}}})
+
+
+def test_the_time_left_goes_by_the_rows_of_a_split_and_not_by_all_that_are_drawn():
+    def drawn(name, repeats):
+        generator = {"object": "sklearn.datasets.make_moons", "train": 300, "test": 300}
+        return {"name": name, "generator": generator, "cv": {"repeats": repeats}}
+
+    methods = {"NB": {"estimator": "sklearn.naive_bayes.GaussianNB"}}
+    plan, _ = api.dry_run({"datasets": [drawn("few", 1), drawn("many", 50)], "methods": methods})
+    progress = Progress()
+    for job in plan.jobs:
+        progress.expect(job, cached=0)
+    progress.succeed(plan.jobs[0], seconds=1000)
+    assert progress.seconds_left() == pytest.approx(50 * 1000, rel=0.01)
