@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 ARPM_BENCH ?= $(BIN)/arpm-bench
 REFERENCE := results/reference
 PAPERS = $(shell $(BIN)/python -m scripts.papers)
-REFERENCES ?= table2 arpm-readings arpm-in-h arpm-boolean beyond arpm-ideas r2 $(PAPERS)
+REFERENCES ?= table2 arpm-readings arpm-in-h arpm-boolean beyond arpm-ideas r2 grid/r2svm-random $(PAPERS)
 EXTRAS ?= dev
 
 .PHONY: install run test lint check bench reference docs

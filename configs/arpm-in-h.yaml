@@ -46,3 +46,4 @@ claims:
     expect: fails
   - says: The neural network improves in H on every data set
     compare: {method: MLP in H, is: better, than: [MLP]}
+    expect: fails

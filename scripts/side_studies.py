@@ -2,13 +2,13 @@
 
 Usage: python -m scripts.side_studies FILE
 
-The results of `run r2` must be in the folder r2 beside FILE.
+The results of r2 and grid/r2svm-random must be in the folders r2 and grid-r2svm-random beside FILE.
 """
 
 import json
 import sys
 import warnings
-from collections.abc import Sequence
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 
 import arpm_bench
 from arpm_bench import ARPMClassifier
+from arpm_bench.config.library import folder_tables
 from arpm_bench.config.loading import load_experiment
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.loading import load
@@ -30,19 +31,35 @@ _CHEAP = ("best-fold", "balanced-accuracy", "majority-class")
 EXPLAINED = {
     "NB": (),
     "SVM(L)": ("strict-one-against-rest", *_CHEAP),
+    "SVM(G)": (),
     "aRPM-no": (),
-    "aRPM(WTA)": ("algorithm-1", "eta-searched", *_CHEAP),
-    "aRPM(LDA)": ("no-intervals", *_CHEAP),
+    "aRPM(WTA)": ("algorithm-1", "one-per-direction", "eta-searched", *_CHEAP),
+    "aRPM(LDA)": ("no-intervals", "eta-searched", *_CHEAP),
 }
 """The readings to try on Table 2's columns: all, or the config's own and those that are nearly free."""
-TRIED = [
-    ("crashes", "R2_1+SVM", "capped-liblinear"),
-    ("fourclass", "R2*_1+SVM", "use-prev"),
-    ("indian", "R2*_1+SVM", "use-prev"),
-    ("indian", "R2_1+SVM", "use-prev"),
-    ("vowel", "R2ELM", "use-prev"),
-]
-"""Cells of the R² paper, each with the reading that the authors' code suggests for it."""
+TRIED = {
+    "use-prev": [
+        ("fourclass", "R2*_1+SVM"),
+        ("indian", "R2_1+SVM"),
+        ("indian", "R2*SVM"),
+        ("indian", "R2*_1+SVM"),
+        ("vowel", "R2SVM"),
+        ("vowel", "R2ELM"),
+    ],
+    "capped-liblinear": [
+        ("crashes", "R2_1+SVM"),
+        ("crashes", "R2*_1+SVM"),
+        ("fourclass", "R2*_1+SVM"),
+        ("indian", "R2*SVM"),
+        ("svmguide4", "R2_1+SVM"),
+        ("svmguide4", "R2*_1+SVM"),
+        ("vowel", "R2_1+SVM"),
+        ("vowel", "R2*_1+SVM"),
+    ],
+}
+"""The deviating cells of the R² paper on which to try each reading."""
+WHOLE_COLUMNS = ("lda_R", "knn_R", "Elastic Net")
+"""The library's columns that are cheap enough to explain on all their data sets."""
 RECOVERY = 5
 """The points by which a model must beat its weakest layer to count as having recovered."""
 
@@ -63,9 +80,20 @@ def node_counts(data: Dataset) -> dict[str, float]:
     }
 
 
-def explanation(method: str, readings: Sequence[str]) -> dict[str, Any]:
-    found = arpm_bench.explain("table2", method, readings=readings, repeats=1).to_dict()
+def explanation(config: str, method: str, **options: Any) -> dict[str, Any]:
+    found = arpm_bench.explain(config, method, **options).to_dict()
     return {key: found[key] for key in ("cause", "conclusion", "published", "readings", "seeds", "notes")}
+
+
+def library_explanations(table: str) -> dict[str, Any]:
+    """Explain each of a table's deviating columns: whole if it is cheap, or else on its deviating cells."""
+    deviating = defaultdict(list)
+    for entry in load_experiment(table).config.deviations:
+        deviating[entry.method].append(entry.dataset)
+    return {
+        method: explanation(table, method, datasets=[] if method in WHOLE_COLUMNS else datasets)
+        for method, datasets in deviating.items()
+    }
 
 
 def reading_of(dataset: str, method: str, reading: str) -> dict[str, Any]:
@@ -108,11 +136,17 @@ def layer_statements(results: Results, method: str) -> dict[str, float]:
     }
 
 
-def random_against_fixed() -> dict[str, float]:
-    """Compare the two columns of the R² paper's footnote 2, as its authors measured them."""
+def random_against_fixed(r2: Results, random: Results) -> dict[str, dict[str, float]]:
+    """Compare the two columns of the R² paper's footnote 2, in the authors' figures and in ours."""
     published = pd.read_csv(CONFIGS / "r2-published.csv", na_values="-")
-    gains = (published["R2_random+SVM"] - published["R2_1+SVM"]).dropna()
-    return {"sets": len(gains), "mean": round(gains.mean(), 2), "worse": int((gains < 0).sum())}
+    gains = {
+        "published": (published["R2_random+SVM"] - published["R2_1+SVM"]).dropna(),
+        "measured": (random.wide()["R2_random+SVM"] - r2.wide()["R2_1+SVM"]).dropna(),
+    }
+    return {
+        source: {"sets": len(gain), "mean": gain.mean(), "worse": int((gain < 0).sum())}
+        for source, gain in gains.items()
+    }
 
 
 def toy_runs(toy: str) -> list[dict[str, float]]:
@@ -132,10 +166,14 @@ def main(out: Path) -> None:
     r2 = arpm_bench.read_results(out.parent / "r2")
     studies = {
         "nodes": {name: node_counts(data) for name, data in datasets.items()},
-        "explained": {method: explanation(method, readings) for method, readings in EXPLAINED.items()},
-        "causes": [reading_of(*trial) for trial in TRIED],
+        "explained": {
+            method: explanation("table2", method, readings=readings, repeats=1)
+            for method, readings in EXPLAINED.items()
+        },
+        "causes": [reading_of(*cell, reading) for reading, cells in TRIED.items() for cell in cells],
+        "library": {table: library_explanations(table) for table in folder_tables()},
         "layers": {method: layer_statements(r2, method) for method in ("R2SVM", "R2ELM")},
-        "footnote": random_against_fixed(),
+        "footnote": random_against_fixed(r2, arpm_bench.read_results(out.parent / "grid-r2svm-random")),
         "toys": {toy: toy_runs(toy) for toy in TOYS},
     }
     rounded = json.loads(json.dumps(studies), parse_float=lambda text: round(float(text), 3))

@@ -1,10 +1,8 @@
 """The manual's tables of what side_studies.py measured. Each function takes its part of that."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from arpm_bench.config.loading import load_experiment
 from arpm_bench.config.stock_readings import AS_CONFIGURED, STOCK_READINGS
 from arpm_bench.illustrations.toys import TOYS
 from arpm_bench.report.document import Block, Items, TextTable
@@ -50,20 +48,40 @@ def explained(study: dict[str, Any]) -> Sequence[Block]:
 
 
 def causes(study: list[dict[str, Any]]) -> Sequence[Block]:
-    """Show every deviation of the R² paper, with what its reading gave."""
-    measured = {(row["dataset"], row["method"]): row for row in study}
-    experiment, rows = load_experiment("r2"), []
-    for entry in experiment.config.deviations:
-        cell = entry.dataset, entry.method
-        row = [*cell, number(experiment.figures[cell].mean), number(entry.measured or math.nan)]
-        if found := measured.get(cell):
-            outcome = f"{found['standing']}: {found['reading']}"
-            row += [number(found["seed_spread"]), number(found["mean"]), outcome]
-        else:
-            row += ["", "", ""]
-        rows.append([*row, entry.reason])
-    header = ["Data set", "Method", "Published", "Measured", "Seeds", "With the reading", "Reading", "Reason"]
-    return [TextTable(header, rows, "llrrrrll")]
+    """Show each reading that was tried on a deviating cell of the R² paper."""
+    figures = ("published", "tolerance", "configured", "seed_spread", "mean")
+    rows = [
+        [
+            row["dataset"],
+            row["method"],
+            row["reading"],
+            *(number(row[key]) for key in figures),
+            row["standing"],
+        ]
+        for row in sorted(study, key=lambda row: (row["dataset"], row["method"]))
+    ]
+    header = [
+        "Data set",
+        "Method",
+        "Reading",
+        "Published",
+        "T",
+        "Measured",
+        "Seeds",
+        "With the reading",
+        "Outcome",
+    ]
+    return [TextTable(header, rows, "lllrrrrrl")]
+
+
+def library(study: dict[str, Any]) -> Sequence[Block]:
+    """Give the conclusion on each deviating column of the library."""
+    rows = [
+        [table, method, str(len(found["published"])), found["conclusion"]]
+        for table, columns in study.items()
+        for method, found in columns.items()
+    ]
+    return [TextTable(["Table", "Column", "Data sets", "What explain finds"], rows, "llrl")]
 
 
 def layers(study: dict[str, Any]) -> Sequence[Block]:
@@ -75,12 +93,13 @@ def layers(study: dict[str, Any]) -> Sequence[Block]:
 
 
 def footnote(study: dict[str, Any]) -> Sequence[Block]:
-    return [
-        f"In the authors' own figures, random hyperplanes are worse than fixed outputs on {study['worse']} "
-        f"of {study['sets']} sets, and the mean difference is {signed(study['mean'])} points."
+    rows = [
+        [source.capitalize(), f"{found['worse']} of {found['sets']}", signed(found["mean"])]
+        for source, found in study.items()
     ]
+    return [TextTable(["Figures", "Sets where random is worse", "Mean difference"], rows, "lrr")]
 
 
 WRITERS: dict[str, Callable[[Any], Sequence[Block]]] = {
-    writer.__name__: writer for writer in (nodes, toys, explained, causes, layers, footnote)
+    writer.__name__: writer for writer in (nodes, toys, explained, causes, library, layers, footnote)
 }

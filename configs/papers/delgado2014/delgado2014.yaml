@@ -8,6 +8,9 @@ datasets: [delgado-all]
 methods:
   lda_R:
     estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
+    readings:
+      # The default solver ignores an input that is constant within every class, though it may part them.
+      slight-shrinkage: {params: {solver: lsqr, shrinkage: 0.0001}}
   knn_R:
     estimator: sklearn.neighbors.KNeighborsClassifier
     grid:
@@ -57,11 +60,15 @@ deviations:
   - {dataset: pittsburg-bridges-TYPE, method: svm_C, verdict: lower, measured: 61.54, reason: Unexplained.}
   - {dataset: pittsburg-bridges-TYPE, method: rforest_R, verdict: lower, measured: 59.62, reason: Unexplained.}
   - {dataset: post-operative, method: rforest_R, verdict: lower, measured: 57.95, reason: Unexplained.}
+  - {dataset: contrac, method: parRF_caret, verdict: lower, measured: 51.29, reason: Unexplained.}
+  - {dataset: oocytes_merluccius_nucleus_4d, method: parRF_caret, verdict: lower, measured: 78.63,
+      reason: Unexplained.}
   - {dataset: teaching, method: svm_C, verdict: higher, measured: 58.55, reason: Unexplained.}
 
 claims:
   - says: A random forest is the best classifier
     compare: {method: parRF_caret, is: better, than: [lda_R, knn_R, svm_C], across: mean}
+    expect: fails
   - says: The Gaussian SVM comes second
     compare: {method: svm_C, is: better, than: [lda_R, knn_R], across: mean}
   - says: The difference between the two is not significant
