@@ -60,6 +60,8 @@ TRIED = {
 """The deviating cells of the R² paper on which to try each reading."""
 WHOLE_COLUMNS = ("lda_R", "knn_R", "Elastic Net")
 """The library's columns that are cheap enough to explain on all their data sets."""
+TOO_COSTLY = ("Gradient Boosting",)
+"""Its one deviating cell takes 6 minutes, and explaining a cell takes several times that."""
 RECOVERY = 5
 """The points by which a model must beat its weakest layer to count as having recovered."""
 
@@ -93,6 +95,7 @@ def library_explanations(table: str) -> dict[str, Any]:
     return {
         method: explanation(table, method, datasets=[] if method in WHOLE_COLUMNS else datasets)
         for method, datasets in deviating.items()
+        if method not in TOO_COSTLY
     }
 
 

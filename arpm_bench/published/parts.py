@@ -150,7 +150,7 @@ def _holds_measures(layout: Layout, level: Level, choices: Choices) -> bool:
     are_likely = (has_one or all_mention) if is_extra else (has_one and all_mention)
     # Under a heading such as "Data set", one other name is enough: MSE, MAE and Huber are then methods.
     has_datasets = any(words.heads_datasets(other.heading) for other in layout.levels())
-    needs_all = has_datasets and not is_extra and not choices.config
+    needs_all = has_datasets and not (is_extra or choices.config or any(map(words.says_accuracy, labels)))
     return are_likely or (count == len(labels) if needs_all else 2 * count > len(labels))
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from arpm_bench.published import words
 from arpm_bench.published.cells import parse, whole_number
 from arpm_bench.published.layout import Layout, Level
+from arpm_bench.published.long import DATASETS, METHODS
 
 _FEWEST_LINES = 3
 _RATIO = Decimal("1.5")
@@ -14,15 +15,15 @@ _RATIO = Decimal("1.5")
 
 def passes_for_scores(layout: Layout, level: Level, label: str, scores: Collection[str]) -> bool:
     """Whether "Gain ratio" or "Sum" is a method after all: in every line it is of the size of the scores."""
-    if words.is_plain_summary(label):
+    if words.is_never_a_name(label) or not _holds_names(layout, level):
         return False
     own: dict[tuple[str, ...], Decimal] = {}
     others: dict[tuple[str, ...], list[Decimal]] = {}
-    across = [other for other in layout.levels() if other.side != level.side or layout.is_long]
+    across = [other for other in layout.levels() if other != level]
     are_counts = True
     for cell in layout.cells:
         if numbers := parse(cell.text):
-            line = tuple(cell.label(other) for other in across if other != level)
+            line = tuple(map(cell.label, across))
             if cell.label(level) == label:
                 own[line] = abs(numbers.mean)
                 are_counts &= whole_number(cell.text) is not None
@@ -31,6 +32,18 @@ def passes_for_scores(layout: Layout, level: Level, label: str, scores: Collecti
     lines = [(figure, min(others[line]), max(others[line])) for line, figure in own.items() if line in others]
     if are_counts or len(lines) < _FEWEST_LINES:
         return False
-    if words.is_average(label) and all(low <= figure <= high for figure, low, high in lines):
+    if words.is_average(label) and all(_may_be_between(*line) for line in lines):
         return False
     return all(low / _RATIO <= figure <= high * _RATIO for figure, low, high in lines)
+
+
+def _holds_names(layout: Layout, level: Level) -> bool:
+    """Whether the labels are sure to become names, of which the user is warned. A section's are dropped."""
+    if layout.is_long:
+        return level in (DATASETS, METHODS)
+    return [other for other in layout.levels(level.side) if len(layout.combinations([other])) > 1] == [level]
+
+
+def _may_be_between(figure: Decimal, low: Decimal, high: Decimal) -> bool:
+    last_digit = Decimal(10) ** int(figure.as_tuple().exponent)
+    return low - last_digit / 2 <= figure <= high + last_digit / 2

@@ -34,6 +34,9 @@ _MEASURES = (
 _EXTREMES = _words("best worst min max")
 _AVERAGES = _words("mean means average averages avg ave aver median overall")
 _SUMMARIES = _EXTREMES | _AVERAGES | {"total", "sum"}
+_SURE_FIRST_WORDS = _words("mean means median medians total totals overall")
+"""After another word, as in "Geometric mean", these may name a way to combine classifiers."""
+_SURE_WORDS = _words("average averages avg ave aver rank ranks ranking rankings win wins friedman")
 _COMPARISONS = _words("""rank ranks ranking rankings win wins won tie ties losses draws wtl friedman
     wilcoxon nemenyi holm pvalue significance sig improvement improv impr imp gain diff difference delta δ
     speedup sd std stdev deviation variance count counts better worse""")
@@ -107,10 +110,10 @@ def is_average(heading: str) -> bool:
     return _mentions(heading, _AVERAGES)
 
 
-def is_plain_summary(heading: str) -> bool:
-    """Whether it sums up others beyond doubt, as "Mean acc." and anything about ranks or wins do."""
-    leads = plain_name(heading).partition(" ")[0] in _words("mean means median medians total totals overall")
-    return leads or _mentions(heading, _words("average averages avg rank ranks ranking rankings win wins"))
+def is_never_a_name(heading: str) -> bool:
+    """Whether a heading that sounds like no score is beyond doubt, as "Mean acc.", "Std" and "Rank" are."""
+    leads = plain_name(heading).partition(" ")[0] in _SURE_FIRST_WORDS
+    return leads or _mentions(heading, _SURE_WORDS) or is_spread(heading) or is_extreme(heading)
 
 
 def is_extreme(heading: str) -> bool:

@@ -74,7 +74,7 @@ def test_svc_gives_libsvms_decision_values(classes, class_weight):
 
 @pytest.mark.parametrize("steps", [1, 60])
 @pytest.mark.parametrize("model", [SVC(class_weight="balanced"), SVC(kernel="linear")], ids=str)
-def test_svc_leaves_to_libsvm_only_the_points_that_it_cannot_solve(monkeypatch, model, steps):
+def test_svc_leaves_to_libsvm_the_points_that_it_cannot_solve(monkeypatch, model, steps):
     monkeypatch.setattr(svc, "_MAX_STEPS", steps)
     grid = {"C": [30, 0.01, 1], "gamma": [0.02, 1]}
     problem = *split(n=150, n_test=200, classes=3), "decision_function"

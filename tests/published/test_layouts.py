@@ -152,3 +152,36 @@ def test_it_goes_if_they_do_not_or_if_its_name_leaves_no_doubt(clean, name, figu
 def test_one_name_that_is_no_metric_makes_methods_of_the_others(clean, methods):
     text = f"dataset,{methods}\na,9.5,8.5,7.5\nb,7.5,6.5,8.1\n"
     assert clean(text) == text
+
+
+ERRORS = "a,4.1,5.1,4.6\nb,13.1,12.5,16.1\nc,28.1,21.1,30.2\n"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"UCI,,,\n{ERRORS}Time (s),,,\nfitting,12.5,30.1,3.9\nquerying,5.5,6.2,25.4\n",
+        f"{ERRORS}Std,9.9,6.5,10.5\n",
+        f"{ERRORS}Max,28.1,21.1,30.2\n",
+    ],
+)
+def test_a_section_a_spread_and_a_repeated_extreme_go_whatever_their_figures(clean, rows):
+    assert clean(f"dataset,A,B,C\n{rows}") == f"dataset,A,B,C\n{ERRORS}"
+
+
+def test_times_under_each_method_go_though_they_are_of_the_size_of_the_scores(clean):
+    rows = "a,9.5,9.1,8.5,8.1\nb,7.5,7.1,6.5,6.1\nc,5.5,5.1,4.5,4.1"
+    assert clean(f",A,,B,\ndataset,Acc,Time,Acc,Time\n{rows}") == f"{CLEAN}c,5.5,4.5\n"
+
+
+def test_a_long_table_keeps_a_method_with_a_suspect_name(clean, caplog):
+    rows = "".join(
+        f"{name},A,{mean}.5\n{name},Sum,{mean}.1\n" for name, mean in zip("abc", "975", strict=True)
+    )
+    assert clean(f"dataset,method,score\n{rows}").startswith("dataset,A,Sum\n")
+    assert "--ignore Sum" in caplog.text
+
+
+def test_an_accuracy_among_the_columns_makes_metrics_of_them(clean):
+    with pytest.raises(InputError, match="--part Accuracy"):
+        clean("dataset,Accuracy,Recall,Jaccard\na,9.5,8.5,7.5\nb,7.5,6.5,8.1\n")

@@ -41,6 +41,8 @@ quick:
 deviations:
   - {dataset: concrete, method: Elastic Net, verdict: lower, measured: 10.32, reason: Unexplained.}
   - {dataset: wine, method: Elastic Net, verdict: higher, measured: 0.6541, reason: Unexplained.}
+  - {dataset: wine, method: Random Forest, verdict: higher, measured: 0.5678, reason: Unexplained.}
+  - {dataset: wine, method: Gradient Boosting, verdict: higher, measured: 0.5943, reason: Unexplained.}
   - {dataset: yacht, method: Elastic Net, verdict: higher, measured: 8.946, reason: Unexplained.}
 
 claims:
