@@ -92,9 +92,10 @@ published:
     satimage: the paper's 10870 rows repeat 4435 of them across folds, and we use the 6435 distinct ones
 
 deviations:
-  - {dataset: crashes, method: R2_1+SVM, verdict: lower, measured: 91.5,
-      reason: "Unexplained. The reading capped-liblinear does not close the gap."}
-  - {dataset: crashes, method: R2*_1+SVM, verdict: lower, measured: 91.6, reason: Unexplained.}
+  - {dataset: crashes, method: R2_1+SVM, verdict: lower, measured: 91.5, reading: capped-liblinear,
+      reason: &capped "The authors' solver stopped after 1,000 passes, where ours converges."}
+  - {dataset: crashes, method: R2*_1+SVM, verdict: lower, measured: 91.6, reading: capped-liblinear,
+      reason: *capped}
   - {dataset: fourclass, method: R2*_1+SVM, verdict: lower, measured: 73.8,
       reason: "Unexplained. The reading use-prev overshoots the published figure."}
   - {dataset: indian, method: R2_1+SVM, verdict: lower, measured: 61.9, reading: use-prev,
@@ -104,7 +105,8 @@ deviations:
       reason: "The authors' grid had use_prev, with which the best score is about the largest class's share."}
   - {dataset: svmguide4, method: R2_1+SVM, verdict: higher, measured: 83.5, reason: Unexplained.}
   - {dataset: svmguide4, method: R2*_1+SVM, verdict: higher, measured: 85.5, reason: Unexplained.}
-  - {dataset: vowel, method: R2SVM, verdict: lower, measured: 59.3, reason: Unexplained.}
+  - {dataset: vowel, method: R2SVM, verdict: lower, measured: 59.3, reading: use-prev,
+      reason: "The authors' grid had use_prev, which the paper omits."}
   - {dataset: vowel, method: R2ELM, verdict: lower, measured: 49.4,
       reason: "Unexplained. The reading use-prev overshoots the published figure."}
   - {dataset: vowel, method: R2_1+SVM, verdict: higher, measured: 53.6, reason: Unexplained.}

@@ -15,6 +15,14 @@ methods:
     select: best
     seeds: 3
 published: {ignore: [SVM+RBF*]}
+deviations:
+  - {dataset: crashes, method: R2_random+SVM, verdict: higher, measured: 96.2, reason: Unexplained.}
+  - {dataset: german, method: R2_random+SVM, verdict: higher, measured: 76.8, reason: Unexplained.}
+  - {dataset: glass, method: R2_random+SVM, verdict: higher, measured: 65.4, reason: Unexplained.}
+  - {dataset: liver, method: R2_random+SVM, verdict: higher, measured: 70.4, reason: Unexplained.}
+  - {dataset: svmguide4, method: R2_random+SVM, verdict: higher, measured: 83.8, reason: Unexplained.}
+  - {dataset: vehicle, method: R2_random+SVM, verdict: higher, measured: 79.6, reason: Unexplained.}
+  - {dataset: vowel, method: R2_random+SVM, verdict: higher, measured: 52.0, reason: Unexplained.}
 claims:
   - says: "Hypothesis 1: R2_random+SVM is weak where a linear model is weak"
     spearman: {x: "`SVM` / `SVM+RBF`", y: "`R2_random+SVM` / `SVM+RBF`"}

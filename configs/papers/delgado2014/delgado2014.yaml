@@ -52,7 +52,8 @@ deviations:
   - {dataset: heart-va, method: knn_R, verdict: higher, measured: 39.50, reason: Unexplained.}
   - {dataset: pima, method: knn_R, verdict: lower, measured: 73.83, reason: Unexplained.}
   - {dataset: titanic, method: knn_R, verdict: lower, measured: 75.77, reason: Unexplained.}
-  - {dataset: zoo, method: lda_R, verdict: lower, measured: 80.00, reason: Unexplained.}
+  - {dataset: zoo, method: lda_R, verdict: lower, measured: 80.00, reading: slight-shrinkage,
+      reason: "Some inputs of zoo are constant within every class, and scikit-learn's default solver ignores them."}
   - {dataset: energy-y1, method: rforest_R, verdict: higher, measured: 97.01, reason: Unexplained.}
   - {dataset: ionosphere, method: svm_C, verdict: lower, measured: 89.49, reason: Unexplained.}
   - {dataset: mammographic, method: rforest_R, verdict: lower, measured: 78.33, reason: Unexplained.}
