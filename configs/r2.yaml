@@ -44,7 +44,7 @@ methods:
             estimator: sklearn.svm.LinearSVC
             params: {loss: hinge, max_iter: 1000, class_weight: balanced}
         grid: *their_grid
-        seeds: 1  # Even so, a cell takes up to 20 minutes.
+        seeds: 1  # Even so, a cell takes up to half an hour.
         source: *code
         costly: true
   R2*SVM:
@@ -97,20 +97,25 @@ deviations:
   - {dataset: crashes, method: R2*_1+SVM, verdict: lower, measured: 91.6, reading: capped-liblinear,
       reason: *capped}
   - {dataset: fourclass, method: R2*_1+SVM, verdict: lower, measured: 73.8,
-      reason: "Unexplained. The reading use-prev overshoots the published figure."}
+      reason: "Unexplained. Both readings overshoot the published figure."}
   - {dataset: indian, method: R2_1+SVM, verdict: lower, measured: 61.9, reading: use-prev,
       reason: "The authors' grid had use_prev, with which the best score is about the largest class's share."}
-  - {dataset: indian, method: R2*SVM, verdict: lower, measured: 65.4, reason: Unexplained.}
+  - {dataset: indian, method: R2*SVM, verdict: lower, measured: 65.4, reading: capped-liblinear,
+      reason: *capped}
   - {dataset: indian, method: R2*_1+SVM, verdict: lower, measured: 61.4, reading: use-prev,
       reason: "The authors' grid had use_prev, with which the best score is about the largest class's share."}
-  - {dataset: svmguide4, method: R2_1+SVM, verdict: higher, measured: 83.5, reason: Unexplained.}
-  - {dataset: svmguide4, method: R2*_1+SVM, verdict: higher, measured: 85.5, reason: Unexplained.}
+  - {dataset: svmguide4, method: R2_1+SVM, verdict: higher, measured: 83.5,
+      reason: "Unexplained. The reading capped-liblinear closes only about half of the gap."}
+  - {dataset: svmguide4, method: R2*_1+SVM, verdict: higher, measured: 85.5, reading: capped-liblinear,
+      reason: *capped}
   - {dataset: vowel, method: R2SVM, verdict: lower, measured: 59.3, reading: use-prev,
       reason: "The authors' grid had use_prev, which the paper omits."}
   - {dataset: vowel, method: R2ELM, verdict: lower, measured: 49.4,
       reason: "Unexplained. The reading use-prev overshoots the published figure."}
-  - {dataset: vowel, method: R2_1+SVM, verdict: higher, measured: 53.6, reason: Unexplained.}
-  - {dataset: vowel, method: R2*_1+SVM, verdict: higher, measured: 77.5, reason: Unexplained.}
+  - {dataset: vowel, method: R2_1+SVM, verdict: higher, measured: 53.6, reading: capped-liblinear,
+      reason: *capped}
+  - {dataset: vowel, method: R2*_1+SVM, verdict: higher, measured: 77.5, reading: capped-liblinear,
+      reason: *capped}
 
 claims:
   - says: "Hypothesis 1: R2SVM is weak where a linear model is weak (the authors' 20 sets)"
