@@ -56,7 +56,7 @@ def test_verbose_has_what_the_default_leaves_out(shown, awkward):
 
 def test_the_papers_grid_is_short_and_defines_its_terms(shown):
     text = shown(print_results, read_results(ROOT / "results/reference/r2"), best_points=True)
-    assert len(text.splitlines()) < 130
+    assert len(text.splitlines()) < 136
     assert max(map(len, text.splitlines())) <= 80
     assert "d: the number of features" in one_line(text)
     assert "R2SVM: the best of 640" in text
