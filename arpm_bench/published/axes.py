@@ -53,8 +53,7 @@ def _two_sides(layout: Layout, choices: Choices) -> tuple[list[Level], list[Leve
 
 
 def _varying(layout: Layout, side: Side) -> list[Level]:
-    levels = [level for level in layout.levels(side) if level not in layout.chosen]
-    return [level for level in levels if len(layout.combinations([level])) > 1]
+    return [level for level in layout.varying(side) if level not in layout.chosen]
 
 
 def _labels_beside(layout: Layout, side: Side) -> list[str]:

@@ -71,6 +71,10 @@ class Layout:
         levels = list(levels)
         return list(dict.fromkeys(tuple(map(cell.label, levels)) for cell in self.cells))
 
+    def varying(self, side: Side) -> list[Level]:
+        """The levels on which that side's cells differ."""
+        return [level for level in self.levels(side) if len(self.combinations([level])) > 1]
+
     def keep(self, wanted: Callable[[LabelledCell], bool]) -> None:
         """Remove the other cells."""
         self.cells, self._labels = list(filter(wanted, self.cells)), {}

@@ -41,7 +41,7 @@ def _holds_names(layout: Layout, level: Level) -> bool:
     """Whether the labels are sure to become names, of which the user is warned. A section's are dropped."""
     if layout.is_long:
         return level in (DATASETS, METHODS)
-    return [other for other in layout.levels(level.side) if len(layout.combinations([other])) > 1] == [level]
+    return layout.varying(level.side) == [level]
 
 
 def _may_be_between(figure: Decimal, low: Decimal, high: Decimal) -> bool:
