@@ -10,7 +10,7 @@ from arpm_bench.locations import PACKAGE
 from arpm_bench.metrics import METRICS
 from arpm_bench.user_code.files import imports_in
 
-BASE = {"errors", "locations", "config_model", "text", "scoring", "metrics", "user_code", "method"}
+BASE = {"errors", "locations", "config_model", "text", "writing", "scoring", "metrics", "user_code", "method"}
 MAY_IMPORT = {
     **dict.fromkeys(BASE, BASE),
     "models": set(),

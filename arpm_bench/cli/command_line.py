@@ -38,10 +38,11 @@ def values_of(name: str, words: Sequence[str]) -> list[str]:
 def fail_junit(words: Sequence[str]) -> None:
     """Replace the JUnit file of a check whose command line was refused, lest an earlier pass stand for it."""
     for file in values_of("--junit", words)[-1:] if words[:1] == ["check"] else ():
-        if file.endswith(".xml") and Path(file).is_file():
-            from arpm_bench.report.junit import write_junit_error
+        if Path(file).is_file():
+            from arpm_bench.report.junit import check_junit, write_junit_error
 
             with suppress(InputError):
+                check_junit(Path(file))
                 write_junit_error("the command line was not understood", Path(file))
 
 

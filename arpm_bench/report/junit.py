@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from arpm_bench.analysis.gate import Judgement
 from arpm_bench.errors import InputError
 from arpm_bench.text import printable
+from arpm_bench.writing import JUNIT, require_replaceable
 
 
 class _UnusableFileError(InputError):
@@ -21,6 +22,7 @@ def check_junit(path: Path, out: Path | None = None) -> None:
         raise _UnusableFileError(
             f"{path}: the results folder holds only results. Give --junit a file outside it."
         )
+    require_replaceable(path, JUNIT, option="--junit")
     nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
     if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
         raise _UnusableFileError(f"{path}: this cannot be written. Give --junit another file.")
