@@ -23,7 +23,7 @@ from arpm_bench.text import printable
 _LINE_SECONDS = 10
 
 
-def print_plan(plan: Plan, cached: Mapping[Job, int], out: Path) -> None:
+def print_plan(plan: Plan, cached: Mapping[Job, int], out: Path | None) -> None:
     """Print what each method would cost, and how much of that is cached."""
 
     def row(name: str, points: str, jobs: list[Job]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from arpm_bench.cli.console import say
-from arpm_bench.cli.options import EXPLAIN, Config, with_options
+from arpm_bench.cli.options import EXPLAIN, Config, options_from, with_options
 
 Method = Annotated[str, typer.Option("--method", metavar="NAME", help="The column.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -21,15 +21,14 @@ def explain(
     config: Config, method: Method, as_json: AsJson = False, figure: FigureFile = None, **given: Any
 ) -> None:
     """Look for the reason why a column does not reproduce."""
-    from arpm_bench import api
-    from arpm_bench.cli.display import progress_display
+    from arpm_bench.api.explaining import cost_with, explain_with
     from arpm_bench.report.explanation import print_explanation
     from arpm_bench.report.explanation_cost import cost_as_dict, print_cost
 
-    options = {name: value for name, value in given.items() if value is not None}
-    options["sweeps"] = not options.pop("no_sweeps", False)
-    if options.pop("dry_run", False):
-        cost = api.cost_of_explaining(config, method, **options)
+    options = options_from(given)
+    readings = given["readings"] or ()
+    if given["dry_run"]:
+        cost = cost_with(config, method, readings, options)
         if as_json:
             print(json.dumps(cost_as_dict(cost), indent=2))
         else:
@@ -39,7 +38,7 @@ def explain(
         from arpm_bench.report.figures.files import destinations, save
 
         paths = destinations(figure, method)
-    found = api.explain(config, method, progress=progress_display(), **options)
+    found = explain_with(config, method, readings, options)
     if figure:
         save(found.plot, paths)
         say(f"Figure: {paths[0]}")

@@ -1,13 +1,16 @@
 """The options that `run`, `grid`, `check` and `explain` share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 from arpm_bench.locations import CONFIGS
+
+if TYPE_CHECKING:
+    from arpm_bench.api.options import Options
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -33,6 +36,20 @@ def with_options(options: dict[str, Any]) -> Callable[[Command], Command]:
         return command
 
     return add
+
+
+def chosen(given: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """Pick those of the named options that the command line gave."""
+    return {name: given[name] for name in names if given.get(name) is not None}
+
+
+def options_from(given: Mapping[str, Any]) -> "Options":
+    """Turn those of `RUN` that a command was given into the library's typed options."""
+    from arpm_bench.api.options import Options
+    from arpm_bench.cli.display import progress_display
+
+    keywords = chosen(given, RUN.keys() - {"dry_run", "no_sweeps"})
+    return Options.of(**keywords, sweeps=not given.get("no_sweeps"), progress=progress_display())
 
 
 def grid_models() -> list[str]:

@@ -11,8 +11,8 @@ from arpm_bench.report.page import render_page
 from arpm_bench.results.folder import (
     check_writable,
     read_results,
+    read_whole,
     replace_rendered,
-    require_whole,
     write_folder,
 )
 from arpm_bench.results.tables import Results
@@ -27,7 +27,7 @@ def write_results(results: Results, out: Path, predictions: bool = False) -> Non
 
 def render_again(folder: Path) -> Results:
     """Make the tables, the page and the figures anew from the data files, which stay untouched."""
-    results = _read_whole(folder)
+    results = read_whole(folder)
     replace_rendered(folder, _render(results))
     return results
 
@@ -37,15 +37,9 @@ def merge_folders(folders: Sequence[Path], out: Path) -> Results:
     if any(out.resolve() == folder.resolve() for folder in folders):
         raise InputError(f"{out}: this would replace a folder that is being read. Give another with --out.")
     check_writable(out)
-    parts = [_read_whole(folder) for folder in folders]
+    parts = [read_whole(folder) for folder in folders]
     results = merge(parts, list(map(str, folders))) if len(parts) > 1 else parts[0]
     write_results(results, out, predictions=results.make_predictions is not None)
-    return results
-
-
-def _read_whole(folder: Path) -> Results:
-    results = read_results(folder)
-    require_whole(results, folder)
     return results
 
 

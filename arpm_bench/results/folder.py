@@ -27,6 +27,13 @@ def read_results(folder: str | PurePath) -> Results:
     return decode(Path(folder))
 
 
+def read_whole(folder: Path) -> Results:
+    """Read a results folder, and refuse one that has lost a part."""
+    results = read_results(folder)
+    require_whole(results, folder)
+    return results
+
+
 def require_whole(results: Results, folder: Path) -> None:
     """Refuse tables that have lost or gained rows, or do not fit together."""
     record = results.record
