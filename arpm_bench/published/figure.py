@@ -13,3 +13,5 @@ class Figure:
     """The most that the method's column prints, since files drop trailing zeros. 0.831 as 83.1 has one."""
     own_decimals: int | None = None
     """Those that this cell prints. None for a whole number, which may have lost its zeros."""
+    imputed: bool = False
+    """Whether the benchmark put another method's figure here, since this one gave none."""

@@ -35,6 +35,12 @@ class Published(ConfigModel):
     """The paper's spellings of data sets and methods, mapped to the config's."""
     ignore: tuple[Name, ...] = ()
     """Rows and columns of the table that the config does not run."""
+    rivals: bool = False
+    """Whether the table's methods that the config does not run join the leaderboard, as printed."""
+    subset: bool = False
+    """Whether the config runs only some of the table's data sets. The others are left out, and named."""
+    anchor: Name | None = None
+    """The method whose Elo is 1,000. By default that is the mean."""
     not_comparable: dict[Name, str] = {}
     """Data sets whose published figures come from other data, each with the reason."""
     tolerance: Tolerance | dict[Name, Tolerance] | None = None

@@ -5,7 +5,7 @@ import io
 import logging
 import math
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -39,6 +39,25 @@ def read_bare_table(path: Path, choices: Choices) -> PaperTable:
     _warn_of_summaries(table, choices)
     _warn_of_twins(table)
     return table
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A table's figures, with what it says of each data set."""
+
+    figures: pd.DataFrame
+    """As they are printed, with the data sets in the rows and NaN for none."""
+    lower_is_better: dict[str, bool]
+    """By data set."""
+    metrics: dict[str, str]
+    """The name that the table gives a data set's metric, for those that have one."""
+
+
+def read_directed_scores(path: Path, choices: Choices | None = None, lower_is_better: bool = False) -> Scores:
+    """Read scores, and each data set's direction. `lower_is_better` is for those that have no arrow."""
+    figures = read_scores(path, choices, lower_is_better)
+    directions = {name: "↓" in name or (lower_is_better and "↑" not in name) for name in figures.index}
+    return Scores(figures, directions, {})
 
 
 def read_scores(path: Path, choices: Choices | None = None, lower_is_better: bool = False) -> pd.DataFrame:

@@ -45,6 +45,8 @@ class PaperTable:
     """What the heading of the figures says that they are."""
     corner: str
     caption: str
+    unread: tuple[str, ...] = ()
+    """A sentence for each line that starts with one of a config's data sets, but gave no figures."""
 
     @property
     def datasets(self) -> list[str]:
@@ -88,7 +90,8 @@ def read_table(path: Path, choices: Choices) -> PaperTable:
     entries = [replace(entry, numbers=_numbers(entry, path, choices, grid.advice)) for entry in entries]
     if not choices.config or not choices.config.metric.percent:
         _refuse_thousands(entries, path)
-    account_for([*blocks.unread, *_stray_headers(blocks, choices)], grid.outside, names, layout, choices)
+    inside = [*blocks.unread, *_stray_headers(blocks, choices)]
+    unread = account_for(inside, grid.outside, names, layout, choices)
     if grid.advice:
         layout.notes.append(grid.advice[0].lower() + grid.advice[1:-1])
     table = PaperTable(
@@ -98,6 +101,7 @@ def read_table(path: Path, choices: Choices) -> PaperTable:
         measure=layout.measure or _measure(layout, axes),
         corner=blocks.blocks[0].header[-1].cells[0].strip("\0"),
         caption=f"{grid.caption} {blocks.title}".strip(),
+        unread=tuple(unread),
     )
     _log(table, layout, axes, choices)
     return table

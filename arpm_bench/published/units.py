@@ -26,10 +26,6 @@ def to_figures(
 ) -> dict[Key, Figure]:
     """The figure of each entry that has one, by data set and method."""
     cells = {key: (entry, entry.numbers) for key, entry in entries.items() if entry.numbers}
-    if not cells:
-        raise InputError(
-            f"{table.path}: no figure is left to compare with. Check the file and published.ignore."
-        )
     _require_metric(table, published, metric)
     errors = metric.percent and _are_errors([*cells.values()], table, published, metric)
     if metric.percent:

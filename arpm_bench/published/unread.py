@@ -18,12 +18,12 @@ _BETWEEN_WORDS = re.compile(r"\\[A-Za-z]*|[\s,;:|&{}\"'()]|\.(?!\d)")
 
 def account_for(
     inside: Sequence[Row], outside: Sequence[Row], names: Collection[str], layout: Layout, choices: Choices
-) -> None:
+) -> list[str]:
     """Refuse a line that is a row of one of the config's data sets, and warn of any that may be a row.
 
     The lines are those that gave no figure, inside the table and in the rest of the file.
     """
-    doubtful = []
+    doubtful, unread = [], []
     for row in sorted([*inside, *outside]):
         text = " ".join(filled(row.cells))
         if text in names:
@@ -36,6 +36,9 @@ def account_for(
                 f"{layout.path}:{row.line}: {quoted(text)} has figures for one of the config's data sets, "
                 "but is no row of the table. Write it as the other rows are written, or remove it."
             )
+        starts_row = any(start == 0 and re.search(r"\d", "".join(words[end:])) for start, end in named)
+        if starts_row and row in inside and not is_comment:
+            unread.append(f"{layout.path.name}:{row.line}: {quoted(text)} is not read as a row")
         has_numbers = any(map(_DECIMAL.match, words)) or sum(map(is_figure, words)) > 1
         may_be_row = (row in inside and row.line > layout.header_line) or _are_figures(words[-2:])
         if named or (has_numbers and may_be_row and not is_comment):
@@ -46,6 +49,7 @@ def account_for(
         layout.warnings.append(
             f"line {line}, {quoted(text)}, is not read as a row{others}{', ...' * (len(doubtful) > 10)}."
         )
+    return unread
 
 
 def _named(words: list[str], choices: Choices) -> Iterator[tuple[int, int]]:
