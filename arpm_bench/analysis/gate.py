@@ -35,6 +35,8 @@ class Judgement:
     """How the manifest differs from that of the reference; None without one."""
     drifts: Mapping[Key, Drift] = field(default_factory=dict)
     """For each cell that has a score in both runs."""
+    seconds: Mapping[Key, float] = field(default_factory=dict)
+    """The processor time of each cell."""
 
     @property
     def passed(self) -> bool:
@@ -81,7 +83,8 @@ def judge(
         advice = "Give the config a published table or claims that cover this run, or use --against DIR."
         checks.append(Check("run", "the whole run", "failed", "nothing was compared", advice))
     differing = None if against is None else tuple(changes(results.record, against.record))
-    return Judgement(results.record.name, tuple(checks), differing, drifts)
+    seconds = {(row.dataset, row.method): row.seconds for row in results.times.itertuples()}
+    return Judgement(results.record.name, tuple(checks), differing, drifts, seconds)
 
 
 def _has_score(cell: SummaryRow) -> bool:

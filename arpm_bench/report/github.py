@@ -17,13 +17,16 @@ from arpm_bench.text import printable
 
 log = logging.getLogger(__name__)
 
+_MOST_ANNOTATIONS = 10
+"""GitHub shows no more errors of one step than this."""
+
 
 def report_to_github(judgement: Judgement, results: Results) -> None:
     """Under GitHub Actions, annotate each failure and add to the step's summary. Elsewhere, do nothing."""
     if os.environ.get("GITHUB_ACTIONS") != "true":
         return
     failures = [f"{text} {advice}" for text, advice in grouped(judgement.having("failed"))]
-    for failure in failures:
+    for failure in _few_enough(failures):
         Printer().verbatim(_annotation(f"arpm-bench check {judgement.name}", failure))
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
@@ -31,6 +34,14 @@ def report_to_github(judgement: Judgement, results: Results) -> None:
                 summary.write(f"{render_section(_summary(judgement, results, failures))}\n\n")
         except OSError as error:
             log.warning("%s: cannot write the step's summary: %s.", path, error.strerror)
+
+
+def _few_enough(failures: list[str]) -> list[str]:
+    """Cut the failures to as many as GitHub shows, of which the last says how many more there are."""
+    if len(failures) <= _MOST_ANNOTATIONS:
+        return failures
+    shown = failures[: _MOST_ANNOTATIONS - 1]
+    return [*shown, f"{len(failures) - len(shown):,} more failures are in the step's summary."]
 
 
 def _annotation(heading: str, message: str) -> str:

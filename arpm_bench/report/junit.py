@@ -48,12 +48,14 @@ def errors_in_junit(junit: str | PurePath | None, out: str | PurePath | None = N
 
 
 def write_junit(judgement: Judgement, path: Path) -> None:
-    """Write one test case for each comparison."""
+    """Write one test case for each comparison. The first on a cell has the processor time of its fits."""
+    unclaimed = dict(judgement.seconds)
     failures, skipped = (len(judgement.having(status)) for status in ("failed", "skipped"))
     suite = _suite(judgement.name, tests=len(judgement.checks), failures=failures, skipped=skipped)
     for check in judgement.checks:
         subject, finding = printable(check.subject), printable(check.finding)
-        case = SubElement(suite, "testcase", classname=f"{suite.get('name')}.{check.kind}", name=subject)
+        seconds = unclaimed.pop(check.cell, 0) if check.cell else 0
+        case = _case(suite, check.kind, subject, seconds)
         if check.status == "failed":
             lines = [f"{subject}: {finding}", check.advice, *check.traceback.splitlines()]
             SubElement(case, "failure", message=finding).text = "\n".join(map(printable, lines))
@@ -69,7 +71,7 @@ def write_junit(judgement: Judgement, path: Path) -> None:
 def write_junit_error(message: str, path: Path) -> None:
     """Write one test case, which says why there was no judgement."""
     suite = _suite("check", tests=1, errors=1)
-    case = SubElement(suite, "testcase", classname="check.run", name="the whole run")
+    case = _case(suite, "run", "the whole run", 0)
     SubElement(case, "error", message=printable(message)).text = printable(message)
     _write(suite, path)
 
@@ -81,7 +83,15 @@ def _suite(name: str, tests: int, failures: int = 0, errors: int = 0, skipped: i
     )
 
 
+def _case(suite: Element, kind: str, name: str, seconds: float) -> Element:
+    return SubElement(
+        suite, "testcase", classname=f"{suite.get('name')}.{kind}", name=name, time=f"{seconds:.3f}"
+    )
+
+
 def _write(suite: Element, path: Path) -> None:
+    seconds = sum(float(case.attrib["time"]) for case in suite.iter("testcase"))
+    suite.set("time", f"{seconds:.3f}")
     root = Element("testsuites", {key: value for key, value in suite.items() if key != "skipped"})
     root.append(suite)
     indent(root)

@@ -59,3 +59,21 @@ def test_github_gets_annotations_and_a_summary(shown, tmp_path, monkeypatch):
     text = summary.read_text(encoding="utf-8")
     assert text.startswith("Earlier\n## trial\n\nCheck failed: 1 failure.")
     assert "| a | 80.0 (80.0, +0.0) | **70.0 (75.0, -5.0)** |" in text
+
+
+def test_github_gets_ten_annotations_at_most(shown, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+    results, reference = (made_up.results({name: [x, x] for name in "abcdef"}) for x in (70, 75))
+    annotations = shown(report_to_github, judge(results, against=reference), results).splitlines()
+    assert len(annotations) == 10
+    assert annotations[-1].endswith("::3 more failures are in the step's summary.")
+
+
+def test_junit_counts_the_time_of_each_cell_once(tmp_path):
+    fields = {"A": {"seconds": 1.5}, "B": {"seconds": 0.25}}
+    results = made_up.results({"a": [80, 80]}, published={"a": [80, 80]}, fields=fields)
+    write_junit(judge(results, against=results), tmp_path / "junit.xml")
+    root = ElementTree.parse(tmp_path / "junit.xml").getroot()
+    assert sorted(float(case.get("time")) for case in root.iter("testcase")) == [0, 0, 0.25, 1.5]
+    assert root.get("time") == root[0].get("time") == "1.750"
