@@ -17,11 +17,12 @@ MAY_IMPORT = {
     "data": BASE,
     "published": BASE | {"data"},
     "config": BASE | {"data", "published"},
-    "results": BASE | {"data"},
+    "comparison": BASE,
+    "results": BASE | {"data", "comparison"},
     "engine": BASE | {"data", "config", "models", "results"},
-    "analysis": BASE | {"data", "published", "config", "results"},
-    "explaining": BASE | {"data", "published", "config", "results", "engine", "analysis"},
-    "report": BASE | {"data", "config", "results", "engine", "analysis", "explaining"},
+    "analysis": BASE | {"data", "published", "config", "comparison", "results"},
+    "explaining": BASE | {"data", "published", "config", "comparison", "results", "engine", "analysis"},
+    "report": BASE | {"data", "config", "comparison", "results", "engine", "analysis", "explaining"},
     "illustrations": BASE | {"data", "models", "report"},
 }
 MAY_IMPORT["api"] = set(MAY_IMPORT)
