@@ -8,6 +8,7 @@ return class indices.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import reduce
 from importlib import import_module
@@ -20,6 +21,7 @@ from sklearn.utils import check_array
 from sklearn.utils._param_validation import InvalidParameterError, validate_parameter_constraints
 
 from arpm_bench.models.arrays import Floats
+from arpm_bench.models.quick_forest import QuickForest
 
 Points = Sequence[Mapping[str, Any]]
 Outputs = NDArray[Any]
@@ -151,6 +153,18 @@ def find_sweep(estimator: Any, varied: Iterable[str], needs: str = "labels") -> 
     if sweep is None or (sweep.labels_only and needs != "labels"):
         return None
     return sweep if sweep.parameters.issuperset(varied) else None
+
+
+def quicker(estimator: Any) -> Any:
+    """Return an estimator that gives the same bits sooner, or else this one. Set all parameters first."""
+    if sweep_of(estimator) is _FOREST:
+        return QuickForest(estimator)
+    if class_key(estimator) not in (("sklearn", "Pipeline"), ("imblearn", "Pipeline")):
+        return estimator
+    *early, (name, last) = estimator.steps
+    pipeline = copy(estimator)
+    pipeline.steps = [*early, (name, quicker(last))]
+    return pipeline
 
 
 def values_of(estimator: Any, points: Points, name: str) -> list[Any]:
