@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 
 from arpm_bench.illustrations.toys import DEPTH, TOYS, Search
 from arpm_bench.models.arrays import Floats, Indices
-from arpm_bench.report.figures.style import COLOURS, SHAPES
+from arpm_bench.report.plots.style import COLOURS, SHAPES
 from arpm_bench.report.wording import counted
 
 _MESH = 300

@@ -18,8 +18,8 @@ from arpm_bench.data.dataset import Dataset
 from arpm_bench.errors import InputError
 from arpm_bench.models.arpm.machine import ARPMClassifier
 from arpm_bench.models.arrays import Floats, Indices
-from arpm_bench.report.figures.labels import fitted
-from arpm_bench.report.figures.style import COLOURS
+from arpm_bench.report.plots.labels import fitted
+from arpm_bench.report.plots.style import COLOURS
 
 FOLDS = 10
 MAX_CLASSES = 30

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from arpm_bench.report.notes import tuned_on_test
-from arpm_bench.report.scores import Score, ScoreTable, caption, further_tables, score_table, title
+from arpm_bench.report.sections.notes import tuned_on_test
+from arpm_bench.report.sections.scores import Score, ScoreTable, caption, further_tables, score_table, title
 from arpm_bench.report.wording import sentence
 from arpm_bench.results.tables import Results
 from arpm_bench.text import printable

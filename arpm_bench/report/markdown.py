@@ -5,13 +5,26 @@ import re
 from collections.abc import Sequence
 
 from arpm_bench.analysis.verdicts import DEVIATING
-from arpm_bench.report.claims import claims_section
 from arpm_bench.report.document import Block, Command, Items, Section, Styled, TextTable
-from arpm_bench.report.grids import best_points_section, selection_bias, surfaces_of
-from arpm_bench.report.notes import cautions, remarks
-from arpm_bench.report.scores import Score, ScoreTable, caption, citation, further_tables, score_table, title
-from arpm_bench.report.statistics import ranking_of, statistics_section
-from arpm_bench.report.verdicts import agreement_section, deviations_section, headline, tolerance_rule
+from arpm_bench.report.sections.claims import claims_section
+from arpm_bench.report.sections.grids import best_points_section, selection_bias, surfaces_of
+from arpm_bench.report.sections.notes import cautions, remarks
+from arpm_bench.report.sections.scores import (
+    Score,
+    ScoreTable,
+    caption,
+    citation,
+    further_tables,
+    score_table,
+    title,
+)
+from arpm_bench.report.sections.statistics import ranking_of, statistics_section
+from arpm_bench.report.sections.verdicts import (
+    agreement_section,
+    deviations_section,
+    headline,
+    tolerance_rule,
+)
 from arpm_bench.results.tables import Results
 from arpm_bench.text import printable
 

@@ -5,11 +5,11 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Self
 
 from arpm_bench.errors import InputError, suggest
-from arpm_bench.report.figures import contents
-from arpm_bench.report.figures.charts import CaptionedChart
-from arpm_bench.report.grids import surfaces_of
 from arpm_bench.report.page import render_notebook
-from arpm_bench.report.statistics import ranking_of
+from arpm_bench.report.plots import contents
+from arpm_bench.report.plots.charts import CaptionedChart
+from arpm_bench.report.sections.grids import surfaces_of
+from arpm_bench.report.sections.statistics import ranking_of
 from arpm_bench.report.terminal import print_results
 from arpm_bench.results.tables import Results
 
@@ -69,8 +69,8 @@ class ReportedResults(Results):
 
 def _figure(charts: list[CaptionedChart], name: str, needs: str) -> "Figure":
     """Build the chart of that name, or say what it needs."""
-    from arpm_bench.report.figures.drawing import build
-    from arpm_bench.report.figures.style import house_style
+    from arpm_bench.report.plots.drawing import build
+    from arpm_bench.report.plots.style import house_style
 
     for captioned in charts:
         if captioned.name == name:

@@ -8,14 +8,14 @@ from typing import Any
 import jinja2
 
 from arpm_bench.analysis.contrasts import contrast
-from arpm_bench.report.claims import claims_section
 from arpm_bench.report.document import Items, Section
-from arpm_bench.report.figures import contents
-from arpm_bench.report.figures.cache import Picture, picture_of
-from arpm_bench.report.grids import grids_section, surfaces_of
-from arpm_bench.report.notes import cautions, remarks
-from arpm_bench.report.provenance import datasets_section, repeat_section, seconds_text, time_section
-from arpm_bench.report.scores import (
+from arpm_bench.report.plots import contents
+from arpm_bench.report.plots.cache import Picture, picture_of
+from arpm_bench.report.sections.claims import claims_section
+from arpm_bench.report.sections.grids import grids_section, surfaces_of
+from arpm_bench.report.sections.notes import cautions, remarks
+from arpm_bench.report.sections.provenance import datasets_section, repeat_section, seconds_text, time_section
+from arpm_bench.report.sections.scores import (
     Key,
     Score,
     ScoreTable,
@@ -25,8 +25,13 @@ from arpm_bench.report.scores import (
     score_table,
     title,
 )
-from arpm_bench.report.statistics import ranking_of, statistics_section
-from arpm_bench.report.verdicts import agreement_section, deviations_section, headline, tolerance_rule
+from arpm_bench.report.sections.statistics import ranking_of, statistics_section
+from arpm_bench.report.sections.verdicts import (
+    agreement_section,
+    deviations_section,
+    headline,
+    tolerance_rule,
+)
 from arpm_bench.report.wording import counted, p_value, point_text
 from arpm_bench.results.tables import Results
 from arpm_bench.text import printable

@@ -8,10 +8,10 @@ import pandas as pd
 
 from arpm_bench.analysis.ranking import Ranking
 from arpm_bench.errors import InputError
-from arpm_bench.report.figures.contents import rank_charts
-from arpm_bench.report.figures.drawing import build
-from arpm_bench.report.figures.files import save
 from arpm_bench.report.latex import figure_text, render_floats
+from arpm_bench.report.plots.contents import rank_charts
+from arpm_bench.report.plots.drawing import build
+from arpm_bench.report.plots.files import save
 from arpm_bench.report.wording import number
 from arpm_bench.results.files import MANIFEST
 

@@ -6,14 +6,14 @@ from typing import IO
 
 from arpm_bench.analysis.gate import Drift
 from arpm_bench.analysis.ranking import Ranking
-from arpm_bench.report.claims import claim_reports, claims_section
 from arpm_bench.report.document import Items, Section, Styled, TextTable
-from arpm_bench.report.glossary import glossary
-from arpm_bench.report.grids import best_points_section, grids_section, surfaces_of
-from arpm_bench.report.notes import cautions, remarks, tracebacks
 from arpm_bench.report.printing import Printer
-from arpm_bench.report.provenance import time_section
-from arpm_bench.report.scores import (
+from arpm_bench.report.sections.claims import claim_reports, claims_section
+from arpm_bench.report.sections.glossary import glossary
+from arpm_bench.report.sections.grids import best_points_section, grids_section, surfaces_of
+from arpm_bench.report.sections.notes import cautions, remarks, tracebacks
+from arpm_bench.report.sections.provenance import time_section
+from arpm_bench.report.sections.scores import (
     Key,
     Score,
     ScoreTable,
@@ -23,8 +23,13 @@ from arpm_bench.report.scores import (
     score_table,
     title,
 )
-from arpm_bench.report.statistics import ranking_json, ranking_of, statistics_section
-from arpm_bench.report.verdicts import agreement_section, deviations_section, headline, tolerance_rule
+from arpm_bench.report.sections.statistics import ranking_json, ranking_of, statistics_section
+from arpm_bench.report.sections.verdicts import (
+    agreement_section,
+    deviations_section,
+    headline,
+    tolerance_rule,
+)
 from arpm_bench.report.wording import counted
 from arpm_bench.results.tables import Results
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from arpm_bench.locations import cache_folder
-from arpm_bench.report.figures.cache import picture_of
-from arpm_bench.report.figures.charts import CaptionedChart, Dot, RankDiagram, Scatter, Series
-from arpm_bench.report.figures.contents import claim_charts, published_charts
-from arpm_bench.report.figures.drawing import build
-from arpm_bench.report.figures.style import house_style
+from arpm_bench.report.plots.cache import picture_of
+from arpm_bench.report.plots.charts import CaptionedChart, Dot, RankDiagram, Scatter, Series
+from arpm_bench.report.plots.contents import claim_charts, published_charts
+from arpm_bench.report.plots.drawing import build
+from arpm_bench.report.plots.style import house_style
 
 
 def test_crowded_points_all_get_labels_that_do_not_overlap():
@@ -45,7 +45,7 @@ def test_a_cached_figure_needs_no_matplotlib():
     drawn = picture_of(RANKS)
     program = (
         "import pickle, sys; import arpm_bench.report.folder;"
-        "from arpm_bench.report.figures.cache import picture_of;"
+        "from arpm_bench.report.plots.cache import picture_of;"
         "chart, drawn = pickle.load(sys.stdin.buffer);"
         "print(picture_of(chart) == drawn, 'matplotlib' in sys.modules)"
     )

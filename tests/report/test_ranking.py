@@ -6,7 +6,7 @@ import pytest
 from arpm_bench.analysis.ranking import rank_methods
 from arpm_bench.errors import InputError
 from arpm_bench.report.ranking import write_ranking
-from arpm_bench.report.statistics import ranking_headline
+from arpm_bench.report.sections.statistics import ranking_headline
 
 ERRORS = pd.DataFrame(
     {"A_1": [0.46, 1200, 3.5], "B": [0.5, 1100, math.nan], "C": [0.7, 1300, 3.25]}, ["x", "y", "z"]

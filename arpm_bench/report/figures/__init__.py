@@ -1,1 +1,1 @@
-"""The figures of a report. Only `drawing` and what it imports need matplotlib."""
+"""Moved to `report.plots`."""

@@ -10,7 +10,7 @@ from arpm_bench.analysis.claims import spearman_points
 from arpm_bench.analysis.effects import Surface, effects
 from arpm_bench.analysis.ranking import Ranking, complete_part
 from arpm_bench.analysis.verdicts import DEVIATING, JUDGED
-from arpm_bench.report.figures.charts import (
+from arpm_bench.report.plots.charts import (
     CaptionedChart,
     Dot,
     Heatmap,
@@ -19,9 +19,9 @@ from arpm_bench.report.figures.charts import (
     Series,
     Strips,
 )
-from arpm_bench.report.grids import corrected_cells
-from arpm_bench.report.scores import Verdict
-from arpm_bench.report.statistics import best_first, ranking_of
+from arpm_bench.report.sections.grids import corrected_cells
+from arpm_bench.report.sections.scores import Verdict
+from arpm_bench.report.sections.statistics import best_first, ranking_of
 from arpm_bench.report.wording import capitalised, counted, number, p_value, sentence
 from arpm_bench.results.manifest import StoredClaim
 from arpm_bench.results.tables import Results, SummaryRow

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from arpm_bench.errors import InputError
 from arpm_bench.locations import cache_folder
-from arpm_bench.report.figures.charts import CaptionedChart
+from arpm_bench.report.plots.charts import CaptionedChart
 
 # A report needs only its results folder, so no fault of the cache may stop it.
 _CACHE_FAULTS = (InputError, OSError, KeyError, EOFError, zipfile.BadZipFile)
@@ -33,7 +33,7 @@ def picture_of(figure: CaptionedChart) -> Picture:
         with zipfile.ZipFile(_path(key)) as archive:
             svg, pdf = archive.read("svg").decode(), archive.read("pdf")
     except _CACHE_FAULTS:
-        from arpm_bench.report.figures.drawing import draw
+        from arpm_bench.report.plots.drawing import draw
 
         svg, pdf = draw(figure.chart, key)
         with contextlib.suppress(*_CACHE_FAULTS):

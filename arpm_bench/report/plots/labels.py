@@ -10,7 +10,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 
-from arpm_bench.report.figures.charts import Dot
+from arpm_bench.report.plots.charts import Dot
 from arpm_bench.text import printable
 
 _SIZE = 7.0

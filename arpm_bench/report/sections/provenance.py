@@ -4,8 +4,8 @@ import math
 import shlex
 
 from arpm_bench.report.document import Block, Command, Items, Section, TextTable
-from arpm_bench.report.glossary import glossary
-from arpm_bench.report.scores import protocols
+from arpm_bench.report.sections.glossary import glossary
+from arpm_bench.report.sections.scores import protocols
 from arpm_bench.report.wording import counted, listed
 from arpm_bench.results.manifest import StoredMethod
 from arpm_bench.results.tables import Results

@@ -1,0 +1,1 @@
+"""Charts: what each shows, and its drawing with matplotlib."""
