@@ -6,18 +6,15 @@ from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, time
-from io import BytesIO
 from itertools import islice
 from typing import Any
-from zipfile import ZipFile
 
-import openpyxl
 from openpyxl.utils import get_column_letter
-from openpyxl.utils.escape import unescape
 
 from arpm_bench.data import limits
-from arpm_bench.data.readers.binary import open_zip, parsing
+from arpm_bench.data.readers.binary import parsing
 from arpm_bench.data.readers.layout import Row, find_layout
+from arpm_bench.data.readers.workbook import open_workbook, unescaped
 from arpm_bench.data.source import ReadOptions
 from arpm_bench.data.table import Columns, Part, Value, fold
 from arpm_bench.errors import InputError, suggest
@@ -28,13 +25,6 @@ NOTES_SHARE = 0.2
 """A sheet with less than this share of the largest one's cells is taken for notes."""
 FAR = 10
 """So many empty columns, or ten times as many empty rows, set a few cells apart from the table."""
-_REWRITES = {
-    # A Strict Open XML workbook differs from the usual kind in its namespaces.
-    b"http://purl.oclc.org/ooxml/spreadsheetml/": b"http://schemas.openxmlformats.org/spreadsheetml/2006/",
-    b"http://purl.oclc.org/ooxml/officeDocument/": b"http://schemas.openxmlformats.org/officeDocument/2006/",
-    # openpyxl would undo this one escape, and the text behind it would then pass for another.
-    b"_x005F_": b"_x005f_",
-}
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
 Filled = dict[int, dict[int, Value]]
 """The cells that hold anything, by row and column, both from 1."""
@@ -43,8 +33,7 @@ Filled = dict[int, dict[int, Value]]
 def read_xlsx(data: bytes, origin: str, options: ReadOptions) -> Columns:
     """Read the table on one sheet of a workbook."""
     with parsing(origin, "xlsx"):
-        data = _for_openpyxl(data, origin)
-        with closing(_workbook(data, results=True)) as book:
+        with closing(open_workbook(data, origin, results=True, read_only=True)) as book:
             title = _chosen(book, origin, options.sheet)
             if len(book.worksheets) > 1:
                 origin = f"{origin}, sheet {quoted(title)}"
@@ -62,27 +51,6 @@ def read_xlsx(data: bytes, origin: str, options: ReadOptions) -> Columns:
     others = f" and {len(strays) - 1} more" if len(strays) > 1 else ""
     warning = f"{origin}: left out the cell {_address(*strays[0])}{others}, as lying outside the table."
     return replace(table, warnings=(*table.warnings, warning))
-
-
-def _for_openpyxl(data: bytes, origin: str) -> bytes:
-    """Rewrite, in memory, what openpyxl would refuse or misread."""
-    archive, rewritten = open_zip(data, origin), BytesIO()
-    with ZipFile(rewritten, "w") as copy:
-        for name in dict.fromkeys(archive.namelist()):
-            content = archive.read(name)
-            for old, new in _REWRITES.items():
-                content = content.replace(old, new)
-            copy.writestr(name, content)
-    return rewritten.getvalue()
-
-
-def _workbook(data: bytes, results: bool) -> Any:
-    """Open a workbook, with either its formulas or their saved results."""
-    book = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=results, keep_links=False)
-    for sheet in book.worksheets:
-        # Many programs declare a wrong size, and openpyxl would cut the sheet to it.
-        sheet.reset_dimensions()
-    return book
 
 
 def _chosen(book: Any, origin: str, wanted: str | None) -> str:
@@ -143,9 +111,7 @@ def _value(value: object) -> Value:
         return value.date().isoformat()
     text = "" if value is None else str(value)
     if "_x" in text:
-        # An escape is one unit of UTF-16, so a rare character takes two.
-        text = unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        text = _INVISIBLE.sub("", text)
+        text = _INVISIBLE.sub("", unescaped(text))
     return text.strip()
 
 
@@ -191,7 +157,7 @@ def _address(row: int, column: int) -> str:
 
 def _require_results(data: bytes, title: str, blanks: set[tuple[int, int]], origin: str) -> None:
     """Refuse a formula that was never calculated, which would pass for a missing value."""
-    with closing(_workbook(data, results=False)) as book:
+    with closing(open_workbook(data, origin, results=False, read_only=True)) as book:
         for row in islice(book[title].iter_rows(), max(blanks)[0]):
             for cell in row:
                 if cell.data_type == "f" and (cell.row, cell.column) in blanks:
