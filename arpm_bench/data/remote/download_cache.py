@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 from urllib.request import url2pathname
 
 from arpm_bench.data.readers.binary import open_zip, parsing
@@ -54,6 +54,14 @@ def mirrored(relative: str) -> str | Path | None:
         return f"{mirror.rstrip('/')}/{quote(relative)}"
     folder = url2pathname(urlsplit(mirror).path) if mirror.startswith("file://") else mirror
     return Path(folder).expanduser() / relative
+
+
+def remote_of(url: str, checksum: str | None) -> Remote:
+    """Give a user's address its place in the cache, under the name that the file has there."""
+    last_part = unquote(urlsplit(url).path).rpartition("/")[2]
+    file = re.sub(r"[^\w.-]", "_", last_part)[-80:].lstrip(".") or "data"
+    digits = checksum.partition(":")[2] if checksum else hashlib.sha256(url.encode()).hexdigest()
+    return Remote(url, downloads_folder() / "url" / digits[:32] / file, checksum)
 
 
 def shown(location: str | Path) -> str:
