@@ -35,6 +35,7 @@ SOURCE = {
     "features": option(_USE, list[str], "--features", "COLUMN", "Use only this column. Repeatable."),
     "drop": Drop,
     "group": option(_USE, str, "--group", "COLUMN", "The column of groups, such as patients."),
+    "weight": option(_USE, str, "--weight", "COLUMN", "The column of the rows' weights."),
     "categorical": option(_FILE, list[str], "--categorical", "COLUMN", "Read numbers as names. Repeatable."),
     "missing": option(_FILE, list[str], "--missing", "TEXT", "A spelling of no value. Repeatable."),
     "member": option(_FILE, str, "--member", "NAME", "The file to read in a zip or tar archive."),
@@ -142,11 +143,10 @@ def _load(flags: dict[str, Any]) -> "tuple[Source, Dataset]":
     from arpm_bench.data.named import usual_task
     from arpm_bench.data.source import source_from_flags
 
-    source = source_from_flags(flags)
-    task = flags["task"] or usual_task(source)
-    if task not in TASKS:
+    if (task := flags["task"]) and task not in TASKS:
         raise InputError(f"--task: unknown task {quoted(task)}. {suggest(task, TASKS)}")
-    return source, load(source, task=task)
+    source = source_from_flags(flags)
+    return source, load(source, task=usual_task(source))
 
 
 def _some(names: list[str], most: int = 40) -> str:

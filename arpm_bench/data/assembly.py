@@ -15,7 +15,8 @@ from arpm_bench.data.roles import find_roles, no_features, rival_target
 from arpm_bench.data.source import Source
 from arpm_bench.data.split import Split
 from arpm_bench.data.table import Column, Columns, Part
-from arpm_bench.data.targets import Target, read_classes, read_values
+from arpm_bench.data.targets import Target, read_classes, read_values, task_of_column
+from arpm_bench.data.weights import read_weights
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 
@@ -45,6 +46,8 @@ def assemble(
         notes.append(f"{table.origin}: left out {quoted(table.columns[index].name)}, marked as no feature")
 
     column = table.columns[roles.target]
+    if task == "mixed":
+        task = task_of_column(table, column, source)
     if task == "regression":
         target = read_values(table, column, [table.columns[index] for index in roles.features], source)
     else:
@@ -52,6 +55,7 @@ def assemble(
     warnings += [target.warning, _dropped_rows(table, target)]
     splits = read_splits(source.splits, table.rows) if source.splits else splits
     tuning_splits = read_splits(source.tuning_splits, table.rows) if source.tuning_splits else tuning_splits
+    weights = read_weights(table, source, target.present)
     table = table.take(target.present)
 
     kept = []
@@ -76,6 +80,7 @@ def assemble(
         target=column.name,
         levels=levels,
         groups=None if roles.group is None else _groups(table, table.columns[roles.group], source),
+        weights=weights,
         splits=(_test_split(table, target, len(source.test)),) if source.test else splits,
         tuning_splits=without_rows(tuning_splits, target.present, str(source.tuning_splits or source.name)),
         file_rows=None if target.present.all() else np.flatnonzero(target.present),

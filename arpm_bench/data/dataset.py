@@ -15,12 +15,14 @@ from numpy.typing import NDArray
 from arpm_bench.data.split import Split
 from arpm_bench.errors import InputError
 
+Kind = Literal["binary", "multiclass", "regression"]
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Rows as they were read. Imputing, encoding and scaling happen later, inside each training fold.
 
-    A method with prepared input starts from `X` and `y`; one with raw input gets `table` and `labels`.
+    A method with prepared input starts from `X` and `y`; one with raw input gets `table` and `raw_target`.
     """
 
     name: str
@@ -36,6 +38,8 @@ class Dataset:
     """The sorted values of each text column, by column index."""
     groups: NDArray[np.int64] | None = None
     """(N,) group indices. Rows of one group never fall on both sides of a split."""
+    weights: NDArray[np.float64] | None = None
+    """(N,) each row's weight in fitting and scoring: finite, not negative, and not all zero."""
     splits: tuple[Split, ...] = ()
     """The splits that come with the data, which replace those of the config's protocol."""
     file_rows: NDArray[np.int64] | None = None
@@ -53,12 +57,18 @@ class Dataset:
     """Why prepared input cannot be made of `X`, if it cannot."""
     own_table: Any = None
     """A copy of the X that was given from Python."""
+    own_target: Any = None
+    """A copy of the y that was given from Python, if it was a Series or an array and is used as it is."""
     own_classes: NDArray[Any] | None = None
     """(K,) the classes of the y that was given from Python, in their own type."""
 
     @property
     def task(self) -> Literal["classification", "regression"]:
         return "classification" if self.classes else "regression"
+
+    @property
+    def kind(self) -> Kind:
+        return kind_with(len(self.classes))
 
     @cached_property
     def table(self) -> Any:
@@ -95,6 +105,11 @@ class Dataset:
         """(N,) the data's own labels; under regression, its values."""
         return self.class_labels[self.y] if self.classes else self.y
 
+    @property
+    def raw_target(self) -> Any:
+        """The target for raw input: the y given from Python, or else `labels`."""
+        return self.labels if self.own_target is None else self.own_target
+
     def class_index(self, label: object) -> int | None:
         """Find the class that a config, or an estimator with raw input, means by a label."""
         return match_class(label, self.classes)
@@ -112,6 +127,8 @@ class Dataset:
         digest.update(np.ascontiguousarray(self.y, dtype="<i8" if self.classes else "<f8").data)
         if self.groups is not None:
             digest.update(np.ascontiguousarray(self.groups, dtype="<i8").data)
+        if self.weights is not None:
+            digest.update(b"weights" + np.asarray(self.weights, dtype="<f8").tobytes())
         return digest.hexdigest()
 
     @cached_property
@@ -120,11 +137,18 @@ class Dataset:
         import joblib
 
         names = (self.features, sorted(self.levels.items()), self.class_labels)
-        return str(joblib.hash((self.digest, names, self.own_table), hash_name="sha1"))
+        return str(joblib.hash((self.digest, names, self.own_table, self.own_target), hash_name="sha1"))
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave `table` out of a pickle, where it would double the size."""
         return {key: value for key, value in vars(self).items() if key != "table"}
+
+
+def kind_with(n_classes: int) -> Kind:
+    """Name the kind of a data set with so many classes. A regression has none."""
+    if not n_classes:
+        return "regression"
+    return "binary" if n_classes == 2 else "multiclass"
 
 
 def match_class(label: object, classes: Sequence[str]) -> int | None:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import issparse
+from sklearn.utils import _safe_indexing
 
 from arpm_bench.data import limits
 from arpm_bench.data.assembly import side_by_side, too_wide_to_encode
@@ -15,10 +16,11 @@ from arpm_bench.data.columns import labels, numerals
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.given_splits import read_splits
 from arpm_bench.data.live import Live
-from arpm_bench.data.roles import find_features
+from arpm_bench.data.roles import find_features, is_target
 from arpm_bench.data.source import Source
 from arpm_bench.data.table import Column, Columns, Part, numbered
-from arpm_bench.data.targets import renamed
+from arpm_bench.data.targets import renamed, task_of_values
+from arpm_bench.data.weights import as_numbers, checked
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 
@@ -33,20 +35,23 @@ def from_python(source: Source, X: Any, y: Any, task: str) -> Dataset:
     frame = _as_frame(X, name)
     columns = tuple(Column(str(label), ()) for label in frame.columns)
     header = Columns(columns, (Part(name, range(len(frame)), ", row "),))
-    target, y = _vector(y, "y", X, frame, header)
+    target, series = _vector(y, "y", X, frame, header)
+    own_target = y if target is None else _column_of(X, frame, target)
     given_groups = source.group if source.groups is None else source.groups.value
     group, groups = (
         (None, None) if given_groups is None else _vector(given_groups, "groups", X, frame, header)
     )
-    chosen = find_features(header, source, target, group)
+    weight, weights = _weights(source, X, frame, header)
+    if weight is not None and weight == target:
+        raise is_target(header, weight, "weight")
+    chosen = find_features(header, source, target, (group, weight))
     if chosen != list(range(len(columns))):
-        X = (
-            X.iloc[:, chosen]
-            if isinstance(X, pd.DataFrame)
-            else (X if issparse(X) else frame.to_numpy())[:, chosen]
-        )
+        X = _safe_indexing(frame.to_numpy() if isinstance(X, np.ndarray) else X, chosen, axis=1)
         frame = frame.iloc[:, chosen]
 
+    y = series
+    if task == "mixed":
+        task = _task_of(y, name)
     names = tuple(columns[index].name for index in chosen)
     numbers, levels, unencodable = _as_numbers(frame, name)
     codes, classes, own_classes = (
@@ -61,10 +66,12 @@ def from_python(source: Source, X: Any, y: Any, task: str) -> Dataset:
         target="y" if y.name is None else str(y.name),
         levels=levels,
         groups=None if groups is None else _numbered(groups, "groups", name)[0],
+        weights=weights,
         splits=read_splits(source.splits, len(y)) if source.splits else (),
         tuning_splits=read_splits(source.tuning_splits, len(y)) if source.tuning_splits else (),
         unencodable=unencodable or too_wide_to_encode(name, len(y), names, levels),
         own_table=deepcopy(X),
+        own_target=deepcopy(own_target) if _usable_as_given(own_target, y, source, task) else None,
         own_classes=own_classes,
     )
 
@@ -96,14 +103,12 @@ def _as_numbers(
 
 def _container(X: Any, name: str) -> Any:
     """Return X as something whose rows can be selected: a frame, a Series, an array or a sparse matrix."""
-    if isinstance(X, pd.DataFrame | pd.Series):
+    if isinstance(X, pd.DataFrame | pd.Series) or hasattr(X, "to_pandas"):
         return X
     if issparse(X):
         return X.tocsr()
     if isinstance(X, np.ma.MaskedArray):
         return np.ma.filled(X.astype(np.float64), np.nan)
-    if hasattr(X, "to_pandas"):
-        return X.to_pandas()
     array = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
     if array.ndim == 0:
         raise InputError(
@@ -120,6 +125,8 @@ def _container(X: Any, name: str) -> Any:
 
 def _as_frame(X: Any, name: str) -> pd.DataFrame:
     """View X as named columns. Further dimensions, such as those of images, are laid side by side."""
+    if hasattr(X, "to_pandas"):
+        X = X.to_pandas()
     rows, width = X.shape[0], math.prod(X.shape[1:])
     if not rows or not width:
         raise InputError(f"{name}: X has no {'columns' if rows else 'rows'}. Give it the features.")
@@ -131,7 +138,7 @@ def _as_frame(X: Any, name: str) -> pd.DataFrame:
 
 
 def _vector(given: Any, key: str, X: Any, frame: pd.DataFrame, header: Columns) -> tuple[int | None, Any]:
-    """Return `y` or `groups` as a Series with a value for each row, and its column if it names one of X."""
+    """Return `y`, `groups` or `weight` as a Series, with the index of any column that it names."""
     name, index = header.origin, None
     if isinstance(given, str | int):
         index = header.find(str(given), key)
@@ -155,6 +162,42 @@ def _vector(given: Any, key: str, X: Any, frame: pd.DataFrame, header: Columns) 
     return index, series
 
 
+def _column_of(X: Any, frame: pd.DataFrame, index: int) -> Any:
+    """Take one column out of a data frame, as a Series of the frame's own library."""
+    if isinstance(X, pd.DataFrame):
+        return X.iloc[:, index]
+    return X[frame.columns[index]] if hasattr(X, "to_pandas") else None
+
+
+def _usable_as_given(given: Any, y: Any, source: Source, task: str) -> bool:
+    """Tell whether raw input can have y as it was given: a Series or an array, with its values unchanged."""
+    if len(getattr(given, "shape", ())) != 1 or source.classes:
+        return False
+    if task == "regression":
+        return bool(y.dtype.kind in "iuf")
+    # scikit-learn refuses numbers of the type object as classes.
+    return bool(y.dtype != object or pd.api.types.infer_dtype(y) == "string")
+
+
+def _weights(
+    source: Source, X: Any, frame: pd.DataFrame, header: Columns
+) -> tuple[int | None, NDArray[np.float64] | None]:
+    """Return the column that `weight` names, if it names one, and the weights, if there are any."""
+    if source.weight is None:
+        return None, None
+    name = source.name
+    index, series = _vector(source.weight.value, "weight", X, frame, header)
+    weights = as_numbers(series, len(frame), name)
+    return index, checked(weights, lambda row: f"{name}, row {row} (from 0)", name)
+
+
+def _task_of(y: Any, name: str) -> str:
+    """Tell the task of a target, under `task: mixed`."""
+    if isinstance(y.dtype, pd.CategoricalDtype):
+        return "classification"
+    return task_of_values([str(value) or "?" for value in y.unique()], y.name or "y", name)
+
+
 def _as_series(given: Any, key: str, name: str) -> Any:
     if isinstance(given, pd.Series):
         return given
@@ -165,7 +208,7 @@ def _as_series(given: Any, key: str, name: str) -> Any:
         raise InputError(
             f"{name}: {key} is a {Live(given)}. Give one value for each row, or the name of a column of X."
         )
-    return pd.Series(array.ravel())
+    return pd.Series(array.ravel(), name=getattr(given, "name", None) or None)
 
 
 def _encoded(column: Any) -> tuple[NDArray[np.float64], tuple[str, ...]]:

@@ -1,11 +1,9 @@
 """From a config's entry to a data set."""
 
 import logging
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
@@ -14,7 +12,7 @@ from arpm_bench.data.columns.oddities import find_oddities
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.facts import facts, shape
 from arpm_bench.data.generators import generate
-from arpm_bench.data.named import load_named
+from arpm_bench.data.named import load_named, task_of
 from arpm_bench.data.readers.formats import read_table
 from arpm_bench.data.remote import download_cache
 from arpm_bench.data.remote.openml_sets import openml_table
@@ -33,9 +31,10 @@ MAX_CLASSES_SHOWN = 12
 def load(source: Source, *, task: str = "classification", repeats: int = 1, seed: int = 0) -> Dataset:
     """Read, download or generate a data set, and check it against `expect`.
 
-    `repeats` and `seed` are for generators. Raises UnavailableError for a set that cannot be downloaded,
-    and InputError for bad input.
+    The source's own task comes before `task`, which may be "mixed". `repeats` and `seed` are for generators.
+    Raises UnavailableError for a set that cannot be downloaded, and InputError for bad input.
     """
+    task = task_of(source, task) or "mixed"
     if task == "regression" and (source.classes or source.positive is not None):
         key = "classes" if source.classes else "positive"
         raise InputError(
@@ -96,7 +95,7 @@ def _from_files(source: Source, task: str) -> Dataset:
     """Load a file, a URL, or an OpenML set or task."""
     splits: tuple[Split, ...] = ()
     if source.openml_task is not None:
-        table, credit, splits = openml_task(source.openml_task, task)
+        table, credit, splits, task = openml_task(source.openml_task, task)
     elif source.openml is not None:
         table, credit = openml_table(source.openml, source.target)
     else:
@@ -137,17 +136,11 @@ def _test_files(source: Source, archive: Path) -> list[Path]:
 
 def _downloaded(source: Source) -> list[Path]:
     """Get the source's URLs into the cache, and return their paths there."""
-    paths = []
-    for url, checksum in zip(source.url or (), source.checksum, strict=True):
-        last_part = unquote(urlsplit(url).path).rpartition("/")[2]
-        file = re.sub(r"[^\w.-]", "_", last_part)[-80:].lstrip(".")
-        cached = (
-            download_cache.downloads_folder() / "url" / checksum.partition(":")[2][:32] / (file or "data")
-        )
-        advice = "Check `url` and `checksum`, or download the file yourself and name it with `path`."
-        download_cache.obtain(source.name, [download_cache.Remote(url, cached, checksum)], list, advice)
-        paths.append(cached)
-    return paths
+    remotes = list(map(download_cache.remote_of, source.url or (), source.checksum))
+    advice = "Check `url` and `checksum`, or download the file yourself and name it with `path`."
+    for remote in remotes:
+        download_cache.obtain(source.name, [remote], list, advice)
+    return [remote.cached for remote in remotes]
 
 
 def _summary(dataset: Dataset) -> str:
@@ -157,6 +150,7 @@ def _summary(dataset: Dataset) -> str:
         "features": len(dataset.features),
         "of them text": len(dataset.levels),
         "missing values": int(np.isnan(dataset.X).sum()),
+        "weights": 0 if dataset.weights is None else len(dataset.weights),
         "groups": 0 if dataset.groups is None else len(np.unique(dataset.groups)),
         "test rows": len(dataset.splits[0].test) if len(dataset.splits) == 1 else 0,
         "given splits": len(dataset.splits) if len(dataset.splits) > 1 else 0,

@@ -8,7 +8,7 @@ import numpy as np
 from arpm_bench.data import catalogue
 from arpm_bench.data.assembly import assemble, reassemble
 from arpm_bench.data.columns import labels
-from arpm_bench.data.dataset import Dataset
+from arpm_bench.data.dataset import Dataset, Kind, kind_with
 from arpm_bench.data.entries import Entry
 from arpm_bench.data.generators import parity
 from arpm_bench.data.readers.files import read_text
@@ -45,7 +45,29 @@ def entry_of(source: Source) -> Entry | None:
 def usual_task(source: Source) -> str:
     """Return the task that a source has when no config gives one."""
     entry = entry_of(source)
-    return entry.task if entry else "classification"
+    return source.task or (entry.task if entry else "classification")
+
+
+def task_of(source: Source, config_task: str) -> str | None:
+    """Return a source's task without reading its data, or None if only the data can tell."""
+    if source.task:
+        return source.task
+    if config_task != "mixed":
+        return config_task
+    if source.in_catalogue and source.target is None:
+        return usual_task(source)
+    return "classification" if source.classes or source.positive is not None else None
+
+
+def kind_of(source: Source, config_task: str) -> Kind | None:
+    """Return a source's kind without reading its data, or None if only the data can tell."""
+    if task_of(source, config_task) == "regression":
+        return "regression"
+    n_classes = source.expect.get("K")
+    if not n_classes and source.in_catalogue and source.target is None and not source.classes:
+        entry = entry_of(source)
+        n_classes = entry.shape.get("K") if entry else 2
+    return kind_with(n_classes) if n_classes else None
 
 
 def _from_table(name: str, path: Path, entry: Entry) -> Dataset:

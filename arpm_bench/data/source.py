@@ -128,6 +128,8 @@ class Source(ReadOptions):
     """The file that defines the name. By default a datasets.yaml beside the config, if that has it."""
     label: Name | None = None
     """The name as tables print it."""
+    task: Literal["classification", "regression"] | None = None
+    """This set's task, under `task: mixed`. By default the catalogue's, OpenML's or the target's own."""
     path: OneOrMore[FilePath] | None = None
     """A file, or several that form one set."""
     url: OneOrMore[Url] | None = None
@@ -160,6 +162,8 @@ class Source(ReadOptions):
     """Columns to leave out, by name or by number from 1."""
     group: Name | None = None
     """A column, such as a patient's id, whose rows must stay on one side of every split."""
+    weight: LiveValue | None = None
+    """The column that weighs each row in fitting and scoring. From Python it may be an array."""
     classes: dict[ClassName, ClassName] = Field(default_factory=dict)
     """New names for classes. Those that get the same name are merged."""
     positive: ClassName | None = None
@@ -173,8 +177,8 @@ class Source(ReadOptions):
 
     @property
     def changes_table(self) -> bool:
-        """Whether the entry asks for other columns, classes or splits than a catalogue set has."""
-        keys = (self.target, self.features, self.drop, self.group, self.classes)
+        """Whether the entry asks for other columns, weights, classes or splits than a catalogue set has."""
+        keys = (self.target, self.features, self.drop, self.group, self.weight, self.classes)
         return any((*keys, self.splits, self.tuning_splits))
 
     @model_validator(mode="before")

@@ -26,6 +26,31 @@ class Target:
     warning: str = ""
 
 
+def task_of_column(table: Columns, column: Column, source: Source) -> str:
+    """Tell a target's task by its values, under `task: mixed`."""
+    if column.categorical:
+        return "classification"
+    if source.openml:
+        return "regression"  # OpenML declares every column of classes.
+    return task_of_values(labels.classes(column, source.missing).names, column.name, table.origin)
+
+
+def task_of_values(distinct: Sequence[str], target: str, origin: str) -> str:
+    """Take words or two values for classes, and fractions for measurements. Ask about anything else."""
+    values = [text for text in distinct if text.lower() not in numerals.MISSING]
+    # "12 kg" and "$3" are no words, though they are no numerals either.
+    if len(values) <= 2 or all(text[0].isalpha() for text in values):
+        return "classification"
+    numbers = [numerals.parse(text) for text in values]
+    if None not in numbers and any(number % 1 for number in numbers if number):
+        return "regression"
+    raise InputError(
+        f"{origin}: the target {quoted(target)} has {len(values):,} values such as {quoted(values[0])}, "
+        "which could be classes or measurements. Give this data set `task: classification` or "
+        "`task: regression`."
+    )
+
+
 def read_classes(table: Columns, column: Column, source: Source) -> Target:
     """Read a column as classes, of which there must be two."""
     classes = renamed(labels.classes(column, source.missing), source)

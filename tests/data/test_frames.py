@@ -148,3 +148,19 @@ def test_an_entry_is_compared_and_stored_without_its_data():
     stored = json.loads(source.model_dump_json(exclude_defaults=True))
     assert stored == {"name": "wine", "X": "DataFrame of 3 x 10", "y": "list of 3", "groups": "town"}
     assert not Source(**stored).in_catalogue
+
+
+@pytest.mark.parametrize("by_name", [False, True])
+def test_a_polars_frame_and_its_target_stay_polars(by_name):
+    pl = pytest.importorskip("polars")
+    frame = pl.DataFrame({"x": [1, 2, 3], "town": ["p", "q", "p"], "label": Y})
+    X, y = frame.drop("label"), frame["label"]
+    dataset = load(Source(X=frame, y="label") if by_name else Source(X=X, y=y))
+    assert X.equals(dataset.table)
+    assert y.equals(dataset.raw_target, check_names=True)
+    assert (dataset.X.tolist(), dataset.y.tolist()) == ([[1, 0], [2, 1], [3, 0]], [1, 0, 1])
+
+
+def test_a_series_target_keeps_its_name_index_and_type():
+    y = pd.Series([3, 1, 2], index=[7, 5, 6], name="visits", dtype="int32")
+    pd.testing.assert_series_equal(load(Source(X=mixed(), y=y), task="regression").raw_target, y)

@@ -33,8 +33,8 @@ class Task(BaseModel, frozen=True):
     """Of the data set."""
 
 
-def openml_task(identifier: int, kind: str) -> tuple[Columns, str, tuple[Split, ...]]:
-    """Get a task's table, its credit and its splits. A sound copy in the cache costs no request."""
+def openml_task(identifier: int, kind: str) -> tuple[Columns, str, tuple[Split, ...], str]:
+    """Get a task's table, credit, splits and kind. A sound copy in the cache costs no request."""
     name, relative = f"OpenML task {identifier}", f"openml/task/{identifier}"
     folder = download_cache.downloads_folder() / relative
     advice = (
@@ -45,7 +45,7 @@ def openml_task(identifier: int, kind: str) -> tuple[Columns, str, tuple[Split, 
         task = cached or _describe(identifier, relative)
     except InputError as error:
         raise UnavailableError(f"{name}: cannot get it: {error}. {advice}") from None
-    if task.kind != kind:
+    if kind not in (task.kind, "mixed"):
         raise InputError(f"{name} is one of {task.kind}. Set `task: {task.kind}`.")
     table, credit = openml_table(task.dataset, task.target, task.description)
 
@@ -60,7 +60,7 @@ def openml_task(identifier: int, kind: str) -> tuple[Columns, str, tuple[Split, 
         record(
             task.model_copy(update={"checksum": download_cache.checksum_of(folder / SPLITS)}), folder / TASK
         )
-    return replace(table, target=task.target), f"{credit}; task {identifier}", splits
+    return replace(table, target=task.target), f"{credit}; task {identifier}", splits, task.kind
 
 
 def _recorded(path: Path) -> Task | None:
