@@ -12,54 +12,91 @@ from scipy import stats
 ALPHA = 0.05
 
 Alternative = Literal["two-sided", "greater"]
+Floats = NDArray[np.float64]
 
 _RELATIVE_ERROR = 1e-11
 _EXACT_SIGNS = 13
+_EXACT_DISTINCT_SIGNS = 50
 _EXACT_PAIRINGS = 9
 
 
-def _noise(*arrays: ArrayLike) -> float:
-    return _RELATIVE_ERROR * max(float(np.abs(array).max(initial=0)) for array in arrays)
+def _noise(values: ArrayLike) -> Floats:
+    """The rounding error of each row of values: (..., 1)."""
+    return _RELATIVE_ERROR * np.abs(values).max(axis=-1, initial=0, keepdims=True)
 
 
-def tied(values: ArrayLike, noise: float | None = None) -> NDArray[np.float64]:
-    """The values, with each run of near neighbours replaced by its smallest."""
+def tied(values: ArrayLike, noise: ArrayLike | None = None) -> Floats:
+    """The values, with each run of near neighbours replaced by its smallest. A table is taken row by row."""
     values = np.asarray(values, dtype=float)
+    if not np.isfinite(values).all():
+        raise ValueError("Only finite values can be ranked.")
     order = np.argsort(values)
-    ascending = values[order]
-    starts = np.diff(ascending, prepend=-np.inf) > (_noise(values) if noise is None else noise)
+    ascending = np.take_along_axis(values, order, axis=-1)
+    starts = np.diff(ascending, prepend=-np.inf) > (_noise(values) if noise is None else np.asarray(noise))
+    smallest = np.maximum.accumulate(np.where(starts, ascending, -np.inf), axis=-1)
     merged = np.empty_like(values)
-    merged[order] = ascending[starts][np.cumsum(starts) - 1]
+    np.put_along_axis(merged, order, smallest, axis=-1)
     return merged
 
 
-def differences(first: ArrayLike, second: ArrayLike) -> NDArray[np.float64]:
-    """first - second, such that 0.3 - 0.2 equals 0.2 - 0.1, and 0.1 + 0.2 - 0.3 is zero."""
+def differences(first: ArrayLike, second: ArrayLike) -> Floats:
+    """first - second, such that 0.3 - 0.2 equals 0.2 - 0.1, and 0.1 + 0.2 - 0.3 is zero.
+
+    Either may be a table with a row for each comparison.
+    """
     raw = np.subtract(first, second, dtype=float)
-    return np.sign(raw) * tied(np.append(np.abs(raw), 0), _noise(first, second))[:-1]
+    with_zero = np.insert(np.abs(raw), 0, 0, axis=-1)
+    return np.sign(raw) * tied(with_zero, np.maximum(_noise(first), _noise(second)))[..., 1:]
 
 
-def wilcoxon(gaps: NDArray[np.float64], alternative: Alternative = "two-sided") -> tuple[float, float]:
+def wilcoxon(gaps: Floats, alternative: Alternative = "two-sided") -> tuple[float, float]:
     """The smaller rank sum T, and p. The ranks of zeros are split between the sides (Demšar 2006)."""
-    ranks = stats.rankdata(np.abs(gaps))
+    (statistic,), (p,) = wilcoxon_by_row(gaps[None], alternative)
+    return float(statistic), float(p)
+
+
+def wilcoxon_by_row(gaps: Floats, alternative: Alternative = "two-sided") -> tuple[Floats, Floats]:
+    """Wilcoxon's T and p for each row of gaps: (comparisons, n).
+
+    As in SciPy, p is exact up to n = 13, or up to 50 without ties and zeros. Beyond that it is normal.
+    """
+    n, sizes = gaps.shape[1], np.abs(gaps)
+    ranks = stats.rankdata(sizes, axis=1)
     signed = np.sign(gaps) * ranks
-    statistic = float(ranks.sum() - abs(signed.sum())) / 2
-    if not gaps.any():
-        return statistic, 1.0
-    if len(gaps) == 1:
-        return statistic, 0.5 if alternative == "greater" and gaps[0] > 0 else 1.0
-    if len(gaps) > _EXACT_SIGNS:
-        return statistic, float(stats.wilcoxon(gaps, zero_method="zsplit", alternative=alternative).pvalue)
-    return statistic, _exact_p(tuple(sorted(signed)), alternative)
+    statistics = (ranks.sum(axis=1) - np.abs(signed.sum(axis=1))) / 2
+    distinct = np.diff(np.sort(sizes), prepend=0).all(axis=1)
+    exact = np.where(distinct, n <= _EXACT_DISTINCT_SIGNS, n <= _EXACT_SIGNS)
+    p = np.empty(len(gaps))
+    p[exact] = [_exact_p(row, alternative) for row in signed[exact]]
+    if not exact.all():
+        normal = stats.wilcoxon(
+            gaps[~exact], zero_method="zsplit", alternative=alternative, method="asymptotic", axis=1
+        )
+        p[~exact] = normal.pvalue
+    p[~gaps.any(axis=1)] = 1
+    return statistics, p
+
+
+def _exact_p(signed: Floats, alternative: Alternative) -> float:
+    """The chance of so extreme a sum of the positive ranks, if each sign were the toss of a coin."""
+    doubled = np.rint(2 * signed).astype(int)  # Tied ranks can end in a half.
+    chances = _chances_of_sums(tuple(np.sort(np.abs(doubled)).tolist()))
+    observed = doubled[doubled > 0].sum()
+    at_least, at_most = float(chances[observed:].sum()), float(chances[: observed + 1].sum())
+    return at_least if alternative == "greater" else min(1.0, 2 * min(at_least, at_most))
 
 
 @lru_cache(maxsize=1024)
-def _exact_p(signed: tuple[float, ...], alternative: Alternative) -> float:
-    """The p of stats.wilcoxon, which takes seconds here because it ranks every permutation again."""
-    test = stats.permutation_test(
-        (signed,), np.sum, permutation_type="samples", n_resamples=np.inf, alternative=alternative
-    )
-    return float(test.pvalue)
+def _chances_of_sums(terms: tuple[int, ...]) -> Floats:
+    """The chance of each sum from 0 up, if a coin decides whether each term counts.
+
+    (1, 2, 2) -> 1/8, 1/8, 2/8, 2/8, 1/8, 1/8
+    """
+    chances = np.zeros(sum(terms) + 1)
+    chances[0] = 1
+    for term in terms:
+        chances = (chances + np.roll(chances, term)) / 2
+    return chances
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -11,7 +11,14 @@ from sklearn.datasets import make_moons
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.svm import SVC
 
-from arpm_bench.analysis.significance import corrected_t, differences, holm, spearman, wilcoxon
+from arpm_bench.analysis.significance import (
+    corrected_t,
+    differences,
+    holm,
+    spearman,
+    wilcoxon,
+    wilcoxon_by_row,
+)
 
 
 def test_rounding_error_ties_and_a_small_real_difference_does_not():
@@ -27,6 +34,34 @@ def test_wilcoxon_is_scipys_with_ties_and_zeros(n, alternative):
     statistic, p = wilcoxon(gaps, alternative)
     assert statistic == stats.wilcoxon(gaps, zero_method="zsplit").statistic
     assert p == pytest.approx(stats.wilcoxon(gaps, zero_method="zsplit", alternative=alternative).pvalue)
+
+
+@pytest.mark.parametrize("alternative", ["two-sided", "greater"])
+@pytest.mark.parametrize("n", [1, 6, 14, 50, 51])
+def test_each_row_of_a_table_gets_scipys_choice_of_test(n, alternative):
+    gaps = np.random.default_rng(n).normal([[0], [0.5], [-1], [9], [0.3], [0.3]], size=(6, n))
+    if n > 1:
+        gaps[4, 0], gaps[5, 0] = 0, -gaps[5, 1]
+    statistics, p = wilcoxon_by_row(gaps, alternative)
+    for place, row in enumerate(gaps):
+        assert statistics[place] == stats.wilcoxon(row, zero_method="zsplit").statistic
+        expected = stats.wilcoxon(row, zero_method="zsplit", alternative=alternative).pvalue
+        assert p[place] == pytest.approx(expected, rel=1e-9, abs=1e-15)
+
+
+def test_thirteen_tied_gaps_are_the_exact_sign_test():
+    gaps = np.repeat([1.0, -1.0], [10, 3])
+    assert wilcoxon(gaps)[1] == pytest.approx(stats.binomtest(10, 13).pvalue)
+
+
+def test_each_row_of_differences_has_its_own_rounding_error():
+    gaps = differences([0.1 + 0.2, 1e-6], [[0.3, 0], [1e9, 0]])
+    assert gaps.tolist() == [[0, 1e-6], [0.3 - 1e9, 0]]
+
+
+def test_a_missing_value_is_never_ranked():
+    with pytest.raises(ValueError, match="finite"):
+        differences([1, math.nan], [0, 0])
 
 
 def test_wilcoxon_without_evidence():
