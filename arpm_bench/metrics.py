@@ -1,9 +1,9 @@
 """The metrics, each with all that the rest of the package may know about it."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +11,16 @@ from numpy.typing import NDArray
 from arpm_bench import scoring
 from arpm_bench.errors import InputError
 from arpm_bench.scoring import Floats, Scorer
+from arpm_bench.user_code.files import UserCode, describe_error
+from arpm_bench.user_code.live import LiveObject
+from arpm_bench.user_code.metric_function import MetricFunction
 
 Task = Literal["classification", "regression"]
-Output = Literal["labels", "scores", "probabilities", "values"]
+Kind = Literal["binary", "multiclass", "regression"]
+Needs = Literal["labels", "scores", "probabilities", "values"]
 """What a model gives for a row: a class index, a number for each class (two kinds), or a number."""
+Output = Needs | Literal["probabilities or scores"]
+"""What a model is asked for. Scores are those of `decision_function`, or else probabilities."""
 
 
 @dataclass(frozen=True)
@@ -22,9 +28,10 @@ class Metric:
     name: str
     title: str
     """As a sentence has it."""
-    scorer: Scorer
+    scorer: Scorer | MetricFunction | None = field(compare=False)
+    """None for a metric of one's own that was read from a results folder."""
     task: Task = "classification"
-    needs: Output = "labels"
+    needs: Needs = "labels"
     higher_is_better: bool = True
     percent: bool = True
     """Whether figures are shown and stored as 100 times the score."""
@@ -41,6 +48,26 @@ class Metric:
     else of the figure's distance from a perfect one. The default tolerance starts from it."""
     least_tolerance: float = 1
     """The floor of the default tolerance. It is 0 for a figure in the target's unit, which may be any."""
+    prefers_probabilities: tuple[Kind, ...] = field(default=(), compare=False)
+    """Where its scores are probabilities, even from a model that has a `decision_function`."""
+
+    @property
+    def own(self) -> bool:
+        """Whether it is a user's, and not one of ours."""
+        return self.name not in METRICS
+
+    @property
+    def has_default_tolerance(self) -> bool:
+        """Whether we know how much its figures vary by chance. If not, the user must give a tolerance."""
+        return not self.own
+
+    def fits(self, kind: Kind) -> bool:
+        """Whether it is a metric for the task of such a data set."""
+        return (self.task == "regression") == (kind == "regression")
+
+    def output(self, kind: Kind) -> Output:
+        """Say what a model is asked for on such a data set."""
+        return "probabilities or scores" if kind in self.prefers_probabilities else self.needs
 
     @property
     def scale(self) -> int:
@@ -60,9 +87,14 @@ class Metric:
         return "lower" if self.higher_is_better else "higher"
 
     @property
-    def perfect(self) -> float:
-        """The best figure that there can be."""
-        return self.bounds[self.higher_is_better]
+    def perfect(self) -> float | None:
+        """The best figure that there can be. A metric of one's own need not state one."""
+        best = self.bounds[self.higher_is_better]
+        return best if math.isfinite(best) else None
+
+    def error(self, figure: Any) -> Any:
+        """Give the distance of a figure, or an array of them, from the perfect one. NaN if there is none."""
+        return abs(figure - (math.nan if self.perfect is None else self.perfect))
 
     @property
     def unit(self) -> str:
@@ -89,17 +121,37 @@ class Metric:
             )
 
     def score(
-        self, y: NDArray[Any], predictions: NDArray[Any], positive: int | None, weights: Floats | None = None
+        self,
+        y: NDArray[Any],
+        predictions: NDArray[Any],
+        positive: int | None,
+        counts: Floats | None = None,
+        *,
+        weights: Floats | None = None,
+        labels: NDArray[Any] | None = None,
     ) -> Floats:
-        """Score each grid point, as scikit-learn does: (points,), or (weightings, points) with weights."""
-        rows = np.ones((1, len(y))) if weights is None else weights
-        scores = self.scorer(y, predictions, rows, positive)
-        scores[:, scoring.failed_points(predictions)] = math.nan
-        return scores[0] if weights is None else scores
+        """Score each grid point, as scikit-learn does: (points,), or (samples, points) with `counts`.
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Travel to a worker by name."""
-        return _named, (self.name,)
+        `counts` (samples, rows) says how often each row is in each bootstrap sample, and `weights` (rows,)
+        how much it weighs. `labels` (K,) are the data's own, in which a user's function gets the classes.
+        """
+        if self.scorer is None:
+            raise InputError(f"{self.name} was read from a results folder without its code. Run its config.")
+        samples = np.ones((1, len(y))) if counts is None else counts
+        if isinstance(self.scorer, MetricFunction):
+            scores = self.scorer.score(y, predictions, positive, samples, weights, labels)
+        else:
+            scores = self.scorer(y, predictions, samples if weights is None else samples * weights, positive)
+        scores[:, scoring.failed_points(predictions)] = math.nan
+        return scores[0] if counts is None else scores
+
+    def described(self) -> dict[str, Any]:
+        """Give, as plain JSON, all that `from_description` needs."""
+        return {"name": self.name, "needs": self.needs, "better": self.better, "perfect": self.perfect}
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Travel to a worker by name, if it is one of ours."""
+        return super().__reduce_ex__(protocol) if self.own else (_named, (self.name,))
 
 
 def _named(name: str) -> Metric:
@@ -124,7 +176,13 @@ _ALL = (
     Metric("f1_macro", "macro F1", scoring.f1_macro),
     Metric("mcc", "MCC", scoring.mcc, bounds=(-100, 100)),
     Metric("kappa", "Cohen's kappa", scoring.kappa, bounds=(-100, 100)),
-    Metric("roc_auc", "ROC AUC", scoring.against_the_rest(scoring.area_under_roc), needs="scores"),
+    Metric(
+        "roc_auc",
+        "ROC AUC",
+        scoring.against_the_rest(scoring.area_under_roc),
+        needs="scores",
+        prefers_probabilities=("multiclass",),
+    ),
     Metric(
         "average_precision",
         "average precision",
@@ -171,8 +229,133 @@ _ALL = (
 )
 METRICS = {metric.name: metric for metric in _ALL}
 DEFAULT_METRICS: dict[Task, Metric] = {"classification": METRICS["accuracy"], "regression": METRICS["rmse"]}
+MIXED_METRICS: dict[Kind, Metric] = {
+    "binary": METRICS["roc_auc"],
+    "multiclass": METRICS["log_loss"],
+    "regression": METRICS["rmse"],
+}
+"""The defaults under `task: mixed`."""
 
 if TYPE_CHECKING:
     MetricName = str
 else:
     MetricName = Literal[tuple(METRICS)]
+
+
+def from_description(description: Mapping[str, Any] | str) -> Metric:
+    """Make a metric from its name or from `Metric.described`. One's own then lacks its code."""
+    if isinstance(description, str):
+        return METRICS[description]
+    name, needs, perfect = description["name"], description["needs"], description["perfect"]
+    if name in METRICS:
+        return METRICS[name]
+    higher = description["better"] == "higher"
+    bounds = (-math.inf, math.inf)
+    if perfect is not None:
+        bounds = (-math.inf, perfect) if higher else (perfect, math.inf)
+    task: Task = "regression" if needs == "values" else "classification"
+    return Metric(name, name, None, task, needs, higher, percent=False, bounds=bounds, least_tolerance=0)
+
+
+def own_metric(
+    function: Any,
+    *,
+    name: str | None = None,
+    needs: str | None = None,
+    better: str | None = None,
+    perfect: float | None = None,
+    params: Mapping[str, Any] | None = None,
+    task: Task | None = None,
+    code: UserCode | None = None,
+) -> Metric:
+    """Make a metric of a user's function, or refuse it with the reason.
+
+    Parameters
+    ----------
+    function : str, callable or LiveObject
+        A function of the truth and the output, a scikit-learn scorer, or the import path of either.
+    name : str, optional
+        By default the function's.
+    needs : {"labels", "scores", "probabilities", "values"}, optional
+        A scorer says it itself. Otherwise it is what `predict` gives under `task`.
+    better : {"higher", "lower"}, optional
+        Only a scorer may leave it out.
+    perfect : float, optional
+        The best figure that there can be.
+    params : mapping, optional
+        Further keyword arguments of the function.
+    task : {"classification", "regression"}, optional
+        That of the data sets which it will score, if they have only one.
+    code : UserCode, optional
+        The files beside the config, from which the path may import.
+
+    Examples
+    --------
+    >>> own_metric("sklearn.metrics.max_error", needs="values", better="lower", perfect=0).error(2.5)
+    2.5
+    """
+    reference = function if isinstance(function, str | LiveObject) else LiveObject(function)
+    own = MetricFunction("", reference, params or {}, code or UserCode())
+    _require_two_arguments(own)
+    own = replace(own, name=_own_name(own, name))
+    methods = _methods_asked(own)
+    if own.is_scorer:
+        better = better or ("higher" if own.given._sign > 0 else "lower")
+    if better not in ("higher", "lower"):
+        raise InputError(f"the metric {own.name} must say which figures are `better`: higher or lower.")
+    needs = needs or _needs_of(methods, task)
+    if needs not in get_args(Needs):
+        raise InputError(f"the metric {own.name} must say what it `needs`: {', '.join(get_args(Needs))}.")
+    if perfect is not None and not math.isfinite(perfect):
+        raise InputError(f"the metric {own.name} has `perfect: {perfect}`. Give a finite number, or none.")
+    metric = from_description({"name": own.name, "needs": needs, "better": better, "perfect": perfect})
+    if needs == "scores" and methods[0] == "predict_proba":
+        metric = replace(metric, prefers_probabilities=("binary", "multiclass"))
+    return replace(metric, scorer=own)
+
+
+def _require_two_arguments(own: MetricFunction) -> None:
+    """Refuse what cannot be imported, sent to a worker, or called with the truth and the output."""
+    try:
+        given = own.given
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{own.reference}: {describe_error(error, own.code).rstrip('.')}.") from None
+    if isinstance(own.reference, LiveObject):
+        own.reference.require_sendable()
+    advice = "A metric is a function of the truth and the output, or a scorer from make_scorer."
+    if not callable(given) or isinstance(given, type):
+        raise InputError(f"{own.reference} is not a function. {advice}")
+    try:
+        own.signature.bind("truth", "output")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{own.reference} cannot be called with two arrays: {error}. {advice}") from None
+
+
+def _own_name(own: MetricFunction, name: str | None) -> str:
+    """Check a name, or take the function's. A name means one metric, so none of ours can be reused."""
+    if name in METRICS:
+        raise InputError(f'"{name}" is the name of a built-in metric. Give yours another `name`.')
+    name = name or getattr(own.function.func, "__name__", "<lambda>")
+    if name == "<lambda>":
+        raise InputError(f'{own.reference} has no name. Write the metric as {{"object": ..., "name": ...}}.')
+    return f"own_{name}" if name in METRICS else name
+
+
+def _methods_asked(own: MetricFunction) -> tuple[str, ...]:
+    """List the methods of a model that a scorer tries in turn. A plain function is taken to want predict."""
+    asked = own.given._response_method if own.is_scorer else "predict"
+    methods = (asked,) if isinstance(asked, str) else tuple(asked)
+    if methods != ("predict",) and not set(methods) <= {"decision_function", "predict_proba"}:
+        raise InputError(
+            f"the metric {own.name} asks a model for {' or '.join(methods)}. Make its scorer with "
+            "predict alone, or with predict_proba, decision_function or both."
+        )
+    return methods
+
+
+def _needs_of(methods: tuple[str, ...], task: Task | None) -> Needs | None:
+    if methods == ("predict",):
+        return task and DEFAULT_METRICS[task].needs
+    return "probabilities" if methods == ("predict_proba",) else "scores"

@@ -38,11 +38,11 @@ def measure_plan(plan: Plan, runner: Runner) -> list[Cell]:
     cells = []
     for dataset in (source.name for source in experiment.config.datasets):
         splits = plan.splits[dataset].facts if dataset in plan.splits else None
+        metric = plan.splits[dataset].metric if dataset in plan.splits else None
         for method in experiment.config.methods:
             reason = plan.unavailable.get(dataset) or experiment.unavailable.get(method, "")
-            cells.append(
-                measured.get((dataset, method)) or Cell(dataset, method, "unavailable", reason, splits=splits)
-            )
+            missing = Cell(dataset, method, "unavailable", reason, splits=splits, metric=metric)
+            cells.append(measured.get((dataset, method), missing))
     return cells
 
 
@@ -80,7 +80,7 @@ def _with_refit(search: Cell, final: Cell) -> Cell:
 
 
 def _cell(job: Job, outcomes: list[Outcome] | Failure, runner: Runner) -> Cell:
-    cell = Cell(job.dataset.name, job.name, splits=job.splits.facts, code=job.code)
+    cell = Cell(job.dataset.name, job.name, splits=job.splits.facts, code=job.code, metric=job.metric)
     if isinstance(outcomes, Failure):
         return replace(cell, status="failed", reason=outcomes.reason, traceback=outcomes.traceback)
     cell = replace(
@@ -109,7 +109,11 @@ def _cell(job: Job, outcomes: list[Outcome] | Failure, runner: Runner) -> Cell:
     if job.select == "best":
         cell = _with_grid(cell, finished, scores.mean(axis=0), runner)
     else:
-        cell = replace(cell, fit_seconds=sum(outcome.fit_seconds for outcome in outcomes))
+        cell = replace(
+            cell,
+            fit_seconds=sum(outcome.fit_seconds for outcome in outcomes),
+            predict_seconds=sum(outcome.predict_seconds for outcome in outcomes),
+        )
     if _needs_refit(job, outcomes):
         return cell
     also = {metric.name: tuple(finished.scores(metric)[:, best].tolist()) for metric in job.also}

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arpm_bench.method import Point
+from arpm_bench.metrics import Metric
 
 Status = Literal["ok", "failed", "unavailable"]
 SplitKind = Literal["folds", "leave-one-out", "holdout", "given", "splitter", "drawn"]
@@ -37,6 +38,18 @@ class Prediction:
     """Class indices, or values under regression."""
     probabilities: NDArray[np.float64] | None = None
     """(rows, K), if a metric asked for scores or probabilities and the model has them."""
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    """A method's test score at one value of a parameter, or after a number of points were searched."""
+
+    parameter: str | None
+    """None on the curve of the search."""
+    value: Any
+    """Of the parameter, as in a grid point; or the number of points searched."""
+    scores: tuple[float, ...]
+    """One for each of the cell's `folds`, in their order. NaN where the point failed."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +99,8 @@ class Cell:
     """Processor time spent on the cell, summed over its tasks, whichever run computed them."""
     fit_seconds: float = math.nan
     """The part of that spent on the final fits. NaN where the scores come from the search itself."""
+    predict_seconds: float = math.nan
+    """The part spent on the final models' predictions. NaN where `fit_seconds` is."""
     warnings: Mapping[str, int] = field(default_factory=dict)
     """Each distinct warning from the fits, with its count."""
     notes: tuple[str, ...] = ()
@@ -93,6 +108,10 @@ class Cell:
     splits: SplitFacts | None = None
     code: Mapping[str, str] = field(default_factory=dict)
     """The digest or version of each piece of code that the fits ran."""
+    metric: Metric | None = None
+    """That of the cell's row. None if its data set could not be had."""
+    curves: tuple[CurvePoint, ...] = ()
+    """If `curves` names the method, or `best` varies one parameter. They take no part in any ranking."""
 
 
 @dataclass(frozen=True)

@@ -67,8 +67,10 @@ def _tune_and_fit(task: Task, dataset: Dataset, grid: Grid) -> Outcome:
     outputs = dict.fromkeys(task.outputs)
     if "scores" in outputs and hasattr(model, "predict_proba"):
         outputs["probabilities"] = None
+    start = time.process_time()
     predictions = {output: predict(model, output, dataset, fold)[None] for output in outputs}
-    return Outcome.of(predictions, chosen=chosen, fit_seconds=fit_seconds, best_params=_best_params(model))
+    times = {"fit_seconds": fit_seconds, "predict_seconds": (time.process_time() - start) / len(outputs)}
+    return Outcome.of(predictions, chosen=chosen, best_params=_best_params(model), **times)
 
 
 def _best_params(model: Any) -> dict[str, Any]:

@@ -54,6 +54,8 @@ class Outcome:
     """Of the processor, so that a busy machine does not inflate it."""
     fit_seconds: float = 0.0
     """The part of that spent on the final fit."""
+    predict_seconds: float = 0.0
+    """The part spent on its predictions."""
     warnings: dict[str, int] = field(default_factory=dict)
     failed_points: dict[str, int] = field(default_factory=dict)
     """Why grid points failed, and how often."""
