@@ -162,9 +162,9 @@ def _suits(forest: Any, X: Any, y: Any) -> bool:
 
 def _grow_trees(pilot: Any, rows: Singles, y: Any, size: int) -> Iterator[tuple[Any, Floats | None]]:
     """Yield each tree of a forest that begins as the pilot does, and how much each row weighs in it."""
-    from sklearn.tree._tree import Tree
-
-    member, (n, d) = pilot.estimators_[0], rows.shape
+    member, n = pilot.estimators_[0], len(rows)
+    # How pickle makes an empty tree of this shape. The arguments differ between releases.
+    make_tree, shape, *_ = member.tree_.__reduce__()
     codes = np.searchsorted(pilot.classes_, y) if is_classifier(pilot) else y
     target = np.array(codes, dtype=np.float64).reshape(n, 1)
     gaps = member._compute_missing_values_in_feature_mask(rows)
@@ -178,7 +178,7 @@ def _grow_trees(pilot: Any, rows: Singles, y: Any, size: int) -> Iterator[tuple[
             drawn = _draw(generator, n, pilot._n_samples_bootstrap, chances)
             weights = np.bincount(drawn, minlength=n).astype(np.float64)
         generator.seed(seed)
-        tree = Tree(d, member.tree_.n_classes.copy(), 1)
+        tree = make_tree(*shape)
         total = n if weights is None else weights.sum()
         _builder(member, generator, n, total).build(tree, rows, target, weights, gaps)
         yield tree, weights
@@ -199,7 +199,7 @@ def _builder(member: Any, generator: np.random.RandomState, n: int, total_weight
     least_split = max(_count(member.min_samples_split, n), 2 * least_leaf)
     least_weight = member.min_weight_fraction_leaf * total_weight
     if member.criterion in private.CRITERIA_CLF:
-        criterion = private.CRITERIA_CLF[member.criterion](1, member.tree_.n_classes)
+        criterion = private.CRITERIA_CLF[member.criterion](1, member.tree_.n_classes.copy())
     else:
         criterion = private.CRITERIA_REG[member.criterion](1, n)
     splitter = private.DENSE_SPLITTERS[member.splitter](

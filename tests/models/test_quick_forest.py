@@ -104,6 +104,18 @@ def test_what_the_builder_cannot_do_is_left_to_scikit_learn(params, form):
     assert_same(quick, clone(forest).fit(form(X), y), form(X_test))
 
 
+@pytest.mark.parametrize("kind", [RandomForestRegressor, ExtraTreesClassifier])
+def test_categories_give_the_same_bits(kind):
+    forest = kind(12, random_state=0)
+    if "categorical_features" not in forest.get_params():
+        pytest.skip("Forests take categories from scikit-learn 1.10.")
+    X, y, X_test = table(forest.set_params(categorical_features=[0]))
+    X[:, 0], X_test[:, 0] = X[:, 0].round() + 5, X_test[:, 0].round() + 6
+    quick = QuickForest(forest).fit(X, y)
+    assert len(quick.trees_) == 12
+    assert_same(quick, clone(forest).fit(X, y), X_test)
+
+
 class SeedsOtherwise(ExtraTreesClassifier):
     def _make_estimator(self, append=True, random_state=None):
         tree = super()._make_estimator(append, random_state)
@@ -132,7 +144,7 @@ def test_a_release_that_works_otherwise_costs_no_figure(forest):
 def test_a_release_that_moves_the_builder_costs_no_figure(monkeypatch):
     forest = RandomForestRegressor(12, random_state=0)
     X, y, X_test = table(forest)
-    monkeypatch.delattr("sklearn.tree._tree.Tree")
+    monkeypatch.setattr("sklearn.tree._classes", None)
     quick = QuickForest(forest).fit(X, y)
     assert quick.trees_ is None
     assert_same(quick, clone(forest).fit(X, y), X_test)
