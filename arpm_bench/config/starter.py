@@ -64,7 +64,7 @@ def schema_text() -> str:
     definitions = schema["$defs"]
     # With `extends`, another file may give any key.
     schema |= {"if": {"not": {"required": ["extends"]}}, "then": {"required": schema.pop("required")}}
-    for name in ("MethodEntry", "Published", "Range"):
+    for name in ("MethodEntry", "Range"):
         del definitions[name]["required"]
     _widen_datasets(definitions)
     _widen_methods(definitions["MethodEntry"])

@@ -15,3 +15,5 @@ class Figure:
     """Those that this cell prints. None for a whole number, which may have lost its zeros."""
     imputed: bool = False
     """Whether the benchmark put another method's figure here, since this one gave none."""
+    seconds: float | None = None
+    """The time that training took, if the table has it."""

@@ -2,20 +2,25 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
 
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.metrics import METRICS, Metric
 from arpm_bench.published.choices import Choices, ConfigNames
 from arpm_bench.published.figure import Figure
 from arpm_bench.published.options import Published
-from arpm_bench.published.table import Entry, PaperTable, read_table
+from arpm_bench.published.stored import stored_figures, table_file
+from arpm_bench.published.table import read_table
 from arpm_bench.published.units import Key, to_figures
 from arpm_bench.published.words import fold
 from arpm_bench.text import quoted
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -37,11 +42,11 @@ class _Names:
     def matches(self, printed: str) -> list[str]:
         """The names that a printed one may mean; the strictest comparison that gives any wins."""
         wanted = self.rename.get(printed, printed)
-        return (
-            [name for name in self.labels if name == wanted]
-            or [name for name, label in self.labels.items() if label == wanted]
-            or [name for name, label in self.labels.items() if fold(wanted) in (fold(name), fold(label))]
-        )
+        if wanted in self.labels:
+            return [wanted]
+        return [name for name, label in self.labels.items() if label == wanted] or [
+            name for name, label in self.labels.items() if fold(wanted) in (fold(name), fold(label))
+        ]
 
     def resolve(self, printed: str, place: str) -> str:
         """The one name that a printed one means."""
@@ -78,36 +83,33 @@ def read_published(
     datasets: Sequence[str],
     methods: Sequence[str],
     labels: Mapping[str, str],
-    metric: Metric | Callable[[str], Metric],
+    metric: Metric | Callable[[str], Metric | None],
 ) -> PublishedFigures:
     """Read a config's table. The names are those that the declaring config knows.
 
-    Where the data sets differ in their metric, `metric` gives it by the data set's name.
+    Where data sets differ in their metric, `metric` gives it by name, or None to pass over a set's figures.
     """
     _require_datasets(published, datasets)
     rows = _Names("data set", {name: labels.get(name) or name for name in datasets}, published.rename)
     columns = _Names("method", {name: name for name in methods}, published.rename)
     for name in filter(rows.has, published.ignore):
         log.info("published.ignore: the paper's figures for %s are left out, though the config has it.", name)
-    shared_metric = metric if isinstance(metric, Metric) else None
-    table = read_table(published.path, _choices(published, ConfigNames(rows.has, columns.has, shared_metric)))
-    entries = _matched(table, rows, columns, published)
-
-    by_metric: dict[Metric, dict[Key, Entry]] = {}
-    for key, entry in entries.items():
-        if entry.numbers:
-            own = metric if isinstance(metric, Metric) else metric(key[0])
-            by_metric.setdefault(own, {})[key] = entry
-    figures: dict[Key, Figure] = {}
-    for own, group in by_metric.items():
-        figures |= to_figures(group, table, published, own)
-    if not figures:
-        raise InputError(
-            f"{table.path}: no figure is left to compare with. Check the file and published.ignore."
-        )
-    figures = {key: figures[key] for key in entries if key in figures}
+    path = table_file(published)
+    unread: tuple[str, ...] = ()
+    if published.reader:
+        stored = stored_figures(published).items()
+        cells = [(0, key, figure) for key, figure in stored if set(key).isdisjoint(published.ignore)]
+        figures = _matched(cells, path, rows, columns, published)
+    else:
+        names = ConfigNames(rows.has, columns.has, metric if isinstance(metric, Metric) else None)
+        table = read_table(path, _choices(published, names))
+        printed = [(entry.line, (entry.dataset, entry.method), entry) for entry in table.entries]
+        entries = _matched(printed, path, rows, columns, published)
+        metrics = {name: metric if isinstance(metric, Metric) else metric(name) for name, _ in entries}
+        figures = to_figures(entries, table, published, metrics)
+        unread = table.unread
     rivals = dict.fromkeys(method for _, method in figures if method not in methods)
-    return PublishedFigures(figures, tuple(rivals), table.unread)
+    return PublishedFigures(figures, tuple(rivals), unread)
 
 
 def read_figures(
@@ -122,41 +124,36 @@ def read_figures(
 
 
 def _choices(published: Published, names: ConfigNames) -> Choices:
-    return Choices(
-        table=published.table,
-        part=[published.part] if isinstance(published.part, str) else published.part,
-        column=published.column,
-        methods_in=published.methods_in,
-        ignore=published.ignore,
-        keep=published.keep,
-        config=names,
-    )
+    options = {field.name: getattr(published, field.name, field.default) for field in fields(Choices)}
+    part = [published.part] if isinstance(published.part, str) else published.part
+    return replace(Choices(**options), part=part, config=names)
 
 
-def _matched(table: PaperTable, rows: _Names, columns: _Names, published: Published) -> dict[Key, Entry]:
-    """Give each entry the config's names. A rival keeps the paper's, unless it is renamed."""
-    others = [name for name in table.datasets if published.subset and not rows.has(name)]
-    if others:
-        log.info(
-            "%s: left out %s, which the config does not run.", table.path, ", ".join(map(quoted, others))
-        )
-    entries: dict[Key, Entry] = {}
-    for entry in table.entries:
-        if entry.dataset in others:
+def _matched(
+    cells: Sequence[tuple[int, Key, T]], path: Path, rows: _Names, columns: _Names, published: Published
+) -> dict[Key, T]:
+    """Key each (line or 0, printed names, cell) by the config's names. A rival keeps the paper's."""
+    matched: dict[Key, T] = {}
+    places: dict[Key, str] = {}
+    not_run: dict[str, None] = {}
+    for line, (dataset, method), cell in cells:
+        place = f"{path}:{line}" if line else str(path)
+        if (published.subset or published.reader) and not rows.has(dataset):
+            not_run[quoted(dataset)] = None
             continue
-        place = f"{table.path}:{entry.line}"
-        dataset = rows.resolve(entry.dataset, place)
-        if published.rivals and not columns.has(entry.method):
-            method = published.rename.get(entry.method, entry.method)
-        else:
-            method = columns.resolve(entry.method, place)
-        if first := entries.get((dataset, method)):
+        is_rival = published.rivals and not columns.has(method)
+        method = published.rename.get(method, method) if is_rival else columns.resolve(method, place)
+        key = rows.resolve(dataset, place), method
+        if key in matched:
             raise InputError(
-                f"{place}: a second figure for {method} on {dataset}; the first is on line "
-                f"{first.line}. Remove one, or use published.rename or published.ignore."
+                f"{place}: a second figure for {method} on {key[0]}; the first is {places[key]}. "
+                "Remove one, or use published.rename or published.ignore."
             )
-        entries[dataset, method] = entry
-    return entries
+        matched[key] = cell
+        places[key] = f"on line {line}" if line else "under another spelling"
+    if not_run and not published.reader:
+        log.info("published.subset: left out %s, which the config does not run.", ", ".join(not_run))
+    return matched
 
 
 def _require_datasets(published: Published, datasets: Sequence[str]) -> None:

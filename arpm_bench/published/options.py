@@ -1,20 +1,18 @@
 """A config's `published` entry: where the paper's table is, and how to read it."""
 
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from arpm_bench.config_model import ConfigModel, Count, FilePath, Name
+from arpm_bench.config_model import Count, Name
+from arpm_bench.published.source import TableSource
 
 Tolerance = Annotated[float, Field(gt=0)]
 
 
-class Published(ConfigModel):
+class Published(TableSource):
     """The paper's table."""
 
-    path: FilePath
-    """CSV, Markdown, LaTeX, xlsx, Weka's output, or text copied from a PDF."""
     source: str | None = None
     """Where the figures come from, as reports should say it."""
     values: Literal["accuracy", "error"] | None = None
@@ -47,11 +45,6 @@ class Published(ConfigModel):
     """In the metric's unit, for all data sets or by data set; replaces the default."""
     test_rows: Count | None = None
     """The rows that the paper scored, if fewer than the data set has."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_path(cls, value: Any) -> Any:
-        return {"path": value} if isinstance(value, str | Path) else value
 
     def tolerance_for(self, dataset: str) -> float | None:
         """The tolerance that the config sets for a data set, if it sets one."""

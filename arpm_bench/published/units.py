@@ -22,10 +22,29 @@ _Cells = list[tuple[Entry, Numbers]]
 
 
 def to_figures(
-    entries: Mapping[Key, Entry], table: PaperTable, published: Published, metric: Metric
+    entries: Mapping[Key, Entry],
+    table: PaperTable,
+    published: Published,
+    metrics: Mapping[str, Metric | None],
 ) -> dict[Key, Figure]:
-    """The figure of each entry that has one, by data set and method."""
-    cells = {key: (entry, entry.numbers) for key, entry in entries.items() if entry.numbers}
+    """Give the figure of each entry that has one, in the unit of its data set's metric."""
+    if not any(entry.numbers for entry in entries.values()):
+        raise InputError(
+            f"{table.path}: no figure is left to compare with. Check the file and published.ignore."
+        )
+    groups: dict[Metric, dict[Key, tuple[Entry, Numbers]]] = {}
+    for key, entry in entries.items():
+        if entry.numbers and (metric := metrics[key[0]]):
+            groups.setdefault(metric, {})[key] = entry, entry.numbers
+    figures: dict[Key, Figure] = {}
+    for metric, cells in groups.items():
+        figures |= _in_unit(cells, table, published, metric)
+    return {key: figures[key] for key in entries if key in figures}
+
+
+def _in_unit(
+    cells: Mapping[Key, tuple[Entry, Numbers]], table: PaperTable, published: Published, metric: Metric
+) -> dict[Key, Figure]:
     _require_metric(table, published, metric)
     errors = metric.percent and _are_errors([*cells.values()], table, published, metric)
     if metric.percent:
