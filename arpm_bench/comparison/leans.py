@@ -1,0 +1,98 @@
+"""Whether a published column as a whole is better or worse than its rerun, set against the other columns."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from arpm_bench.comparison.gaps import LEAST_DATASETS, LEVEL, Gaps, find_gaps
+
+COLUMNS = {
+    "method": str,
+    "datasets": int,
+    "gap": float,
+    "low": float,
+    "high": float,
+    "leans": bool,
+    "detectable": float,
+}
+
+
+@dataclass(frozen=True)
+class Lean:
+    """One column's gap, less that of the columns which it is set against."""
+
+    method: str
+    datasets: int
+    gap: float
+    """Positive where the published figures are the better."""
+    low: float
+    high: float
+    """The interval at the level of the test, which is corrected for the number of columns."""
+    leans: bool
+    detectable: float
+    """The least lean that this run would show four times in five."""
+    relative: bool
+    """Whether the figures are shares of the measured error. Else they are points."""
+    against: tuple[str, ...]
+    """With none, the gap is the column's own. With one, the lean is of the pair."""
+    wild: tuple[str, ...]
+    """The data sets on which this column's cell was set aside."""
+
+    @property
+    def tested(self) -> bool:
+        """False if there are too few data sets, or a metric that is not in percent has no perfect figure."""
+        return self.datasets >= LEAST_DATASETS
+
+
+def leans(long: pd.DataFrame) -> list[Lean]:
+    """Test each column that is both published and measured for a lean.
+
+    Other splits or another copy of the data move a whole row, and that drops out when a column's gap is set
+    against the others'. A lean shows that two procedures differ, and never why.
+
+    Parameters
+    ----------
+    long : DataFrame
+        As `long_table` makes it. Only published figures that have a tolerance count.
+
+    Examples
+    --------
+    >>> from arpm_bench.comparison.long_table import Scale, Score, long_table
+    >>> accuracy = Scale("accuracy", sign=1, perfect=100, percent=True)
+    >>> printed = {"iris": 92.0, "wine": 92.1, "glass": 91.9}
+    >>> ours = [Score(name, "Mine", 90.0, accuracy) for name in printed]
+    >>> theirs = [Score(name, "Mine", x, accuracy, "published", tolerance=2) for name, x in printed.items()]
+    >>> [(round(lean.gap, 1), lean.leans) for lean in leans(long_table(ours + theirs))]
+    [(2.0, True)]
+    """
+    gaps = find_gaps(long)
+    methods = list(gaps.table.columns)
+    tests = len(methods) if len(methods) > 2 else 1
+    found: dict[str, Lean] = {}
+    remaining = list(methods)
+    while True:
+        latest = [_lean(gaps, method, remaining, LEVEL / tests / 2) for method in remaining]
+        found |= {lean.method: lean for lean in latest}
+        if len(remaining) <= 2 or not any(lean.leans for lean in latest):
+            return [found[method] for method in methods]
+        # One column that is off makes the others seem to lean the other way, though never as far.
+        furthest = max((lean for lean in latest if lean.tested), key=lambda lean: abs(lean.gap))
+        remaining.remove(furthest.method)
+
+
+def _lean(gaps: Gaps, method: str, columns: list[str], tail: float) -> Lean:
+    others = [name for name in columns if name != method]
+    shared = gaps.table[others].mean(axis="columns") if others else 0
+    shift = gaps.shift(gaps.table[method] - shared, tail)
+    return Lean(
+        method=method,
+        datasets=shift.datasets,
+        gap=shift.size,
+        low=shift.low,
+        high=shift.high,
+        leans=shift.is_clear,
+        detectable=shift.detectable,
+        relative=gaps.relative,
+        against=tuple(others),
+        wild=gaps.wild_sets(method),
+    )
