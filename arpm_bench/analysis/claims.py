@@ -86,7 +86,7 @@ def spearman_points(results: Results, claim: StoredClaim, source: str) -> pd.Dat
         return pd.DataFrame({"x": [], "y": []})
     scores = {
         method: [_score(results, dataset, method, source) for dataset in datasets]
-        for method in results.record.config.methods
+        for method in _methods_of(results, claim)
     }
     facts = {fact: [results.record.datasets[name].facts[fact] for name in datasets] for fact in FACTS}
     return pd.DataFrame(
@@ -100,12 +100,18 @@ def _methods_of(results: Results, claim: StoredClaim) -> list[str]:
     if claim.threshold:
         return [claim.threshold.method]
     names = names_in(claim.spearman.x) | names_in(claim.spearman.y) if claim.spearman else set()
-    return sorted(name for name in names if name not in FACTS or name in results.record.config.methods)
+    return sorted(name for name in names if name not in FACTS or name in _columns(results))
+
+
+def _columns(results: Results) -> list[str]:
+    return [*results.record.config.methods, *results.record.rivals]
 
 
 def _score(results: Results, dataset: str, method: str, source: str) -> float:
-    cell = results.cells.get((dataset, method))
-    return getattr(cell, SOURCES[source]) if cell else math.nan
+    """Look up a figure. A rival stands as printed in both tables."""
+    if cell := results.cells.get((dataset, method)):
+        return float(getattr(cell, SOURCES[source]))
+    return results.rival_figures.get((dataset, method), math.nan)
 
 
 def _usable(results: Results, claim: StoredClaim, source: str) -> list[str]:
@@ -125,12 +131,45 @@ def _usable(results: Results, claim: StoredClaim, source: str) -> list[str]:
 
 
 def _judge(results: Results, claim: StoredClaim, source: str) -> _Finding:
-    if absent := [name for name in _methods_of(results, claim) if name not in results.record.config.methods]:
+    methods = _methods_of(results, claim)
+    if absent := [name for name in methods if name not in _columns(results)]:
         return _Finding("not evaluated", f"this run has no {', '.join(absent)}")
+    printed = [name for name in methods if name in results.record.rivals]
+    if source == "measured" and printed and printed == methods:
+        return _Finding("not evaluated", "none of its methods was run")
     coverage = _Coverage(_usable(results, claim, source), scope_of(results, claim))
     if not coverage.used:
         lacking = source if _usable(results, claim, "measured") else "measured"
         return _Finding("not evaluated", f"none of its data sets has the {lacking} scores that it needs")
+    if problem := _unit_problem(results, claim, coverage.used):
+        return _Finding("undefined", problem, len(coverage.used), settled=True)
+    finding = _apply_rule(results, claim, coverage, source)
+    if source == "measured" and printed:
+        return _with_detail(finding, f"{', '.join(printed)} as printed, not run")
+    return finding
+
+
+def _unit_problem(results: Results, claim: StoredClaim, datasets: list[str]) -> str:
+    """Say why the claim has no meaning under the metrics of these data sets, if it has none."""
+    rule = claim.compare
+    metrics = {metric.name: metric for metric in map(results.metric_of, datasets)}
+    goes_set_by_set = rule and rule.across != "mean" and rule.within is None
+    if len(metrics) > 1 and not goes_set_by_set and _methods_of(results, claim):
+        return f"its data sets have different metrics ({', '.join(metrics)}); give it `datasets` of one"
+    if rule and rule.relation == "not_worse" and rule.within is None:
+        published = results.record.config.published
+        for name in datasets:
+            metric = results.metric_of(name)
+            if not metric.has_default_tolerance and not (published and published.tolerance_for(name)):
+                return f"{metric.name} has no default tolerance; give the claim `within`"
+    return ""
+
+
+def _with_detail(finding: _Finding, remark: str) -> _Finding:
+    return replace(finding, detail="; ".join(filter(None, [finding.detail, remark])))
+
+
+def _apply_rule(results: Results, claim: StoredClaim, coverage: _Coverage, source: str) -> _Finding:
     if claim.compare and claim.compare.across == "mean":
         return _compare_means(results, claim.compare, coverage, source)
     if claim.compare:
@@ -163,7 +202,7 @@ def _threshold(results: Results, rule: StoredThreshold, coverage: _Coverage, sou
 
     def is_met(dataset: str) -> bool:
         score = _score(results, dataset, rule.method, source)
-        slack = rounding(results.metric, score)
+        slack = rounding(results.metric_of(dataset), score)
         return lowest - slack <= score <= highest + slack
 
     return _count(results, coverage, list(filter(is_met, coverage.used)))
@@ -173,25 +212,24 @@ def _compare(results: Results, rule: StoredCompare, coverage: _Coverage, source:
     """Compare a method with each rival, data set by data set."""
 
     def is_met(dataset: str, rival: str) -> bool:
-        theirs = _score(results, dataset, rival, source)
-        lead = results.metric.sign * (_score(results, dataset, rule.method, source) - theirs)
-        slack = rounding(results.metric, theirs)
+        metric, theirs = results.metric_of(dataset), _score(results, dataset, rival, source)
+        lead = metric.sign * (_score(results, dataset, rule.method, source) - theirs)
+        slack = rounding(metric, theirs)
         if rule.relation == "better":
             return lead > slack
-        margin = rule.within or tolerance(
-            Figure(theirs), results.cells[dataset, rival].sd, dataset, results.record
-        )
+        cell = results.cells.get((dataset, rival))
+        sd = cell.sd if cell else math.nan
+        margin = rule.within or tolerance(Figure(theirs), sd, dataset, results.record)
         return lead + slack >= -margin
 
     passed = [name for name in coverage.used if all(is_met(name, rival) for rival in rule.than)]
     finding = _count(results, coverage, passed, most=rule.across == "most")
-    tests = _t_tests(results, rule, coverage.used) if source == "measured" else ""
-    return replace(finding, detail="; ".join(filter(None, [finding.detail, tests])))
+    return _with_detail(finding, _t_tests(results, rule, coverage.used) if source == "measured" else "")
 
 
 def _compare_means(results: Results, rule: StoredCompare, coverage: _Coverage, source: str) -> _Finding:
     """Compare the averages over the data sets. The statistic is the lead over the rival that decides."""
-    n = len(coverage.used)
+    n, metric = len(coverage.used), results.metric_of(coverage.used[0])
     is_tested = rule.relation == "not_worse" and rule.within is None
     if is_tested and n < 2:
         outcome = "undefined" if coverage.whole else "not evaluated"
@@ -204,8 +242,8 @@ def _compare_means(results: Results, rule: StoredCompare, coverage: _Coverage, s
             [_score(results, name, method, source) for name in coverage.used]
             for method in (rule.method, rival)
         )
-        lead, p = results.metric.sign * float(np.mean(ours) - np.mean(theirs)), paired_t(ours, theirs)
-        slack = rounding(results.metric, float(np.mean(theirs)))
+        lead, p = metric.sign * float(np.mean(ours) - np.mean(theirs)), paired_t(ours, theirs)
+        slack = rounding(metric, float(np.mean(theirs)))
         if rule.relation == "better":
             return lead > slack, lead, p
         if rule.within or lead + slack >= 0:

@@ -10,11 +10,9 @@ def contrast(results: Results, dataset: str, first: str, second: str) -> tuple[f
     ours, theirs = (results.fold_scores.get((dataset, method), []) for method in (first, second))
     if share is None or len(ours) < 2 or len(ours) != len(theirs):
         return None
-    return (
-        corrected_t(ours, theirs, share)
-        if results.metric.higher_is_better
-        else corrected_t(theirs, ours, share)
-    )
+    if results.metric_of(dataset).higher_is_better:
+        return corrected_t(ours, theirs, share)
+    return corrected_t(theirs, ours, share)
 
 
 def against_control(results: Results) -> dict[tuple[str, str], str]:

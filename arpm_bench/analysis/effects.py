@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from arpm_bench.metrics import Metric
 from arpm_bench.results.tables import Results
 
 
@@ -50,14 +51,17 @@ class Surface:
         return self.sign * float(np.fmax.reduce(self.sign * self.scores, axis=1).mean())
 
 
-def surfaces(results: Results) -> dict[str, Surface]:
-    """Give the grid of each method that reports its best point.
+def surfaces(results: Results, metric: Metric | None = None) -> dict[str, Surface]:
+    """Give the grid of each method that reports its best point, over the data sets of one metric.
 
+    That is the run's first by default, as figures of different metrics cannot be averaged.
     A random search has none, since it tries each value with only one setting of the other parameters.
     Of a list of grids, the parameters that they all have are kept.
     """
+    metric = metric or results.record.main_metrics[0]
+    grid = results.grid[results.grid["dataset"].isin(results.record.datasets_of(metric))]
     found = {}
-    for method, rows in results.grid.groupby("method", sort=False):
+    for method, rows in grid.groupby("method", sort=False):
         if results.record.config.methods[str(method)].draws:
             continue
         point_index, texts = pd.factorize(rows["point"])
@@ -72,7 +76,7 @@ def surfaces(results: Results) -> dict[str, Surface]:
             if len(distinct) > 1:
                 values[name], codes[name] = [json.loads(text) for text in distinct], index
         if values:
-            found[method] = Surface(scores, values, codes, results.metric.sign)
+            found[method] = Surface(scores, values, codes, metric.sign)
     return {method: found[method] for method in results.record.config.methods if method in found}
 
 

@@ -1,6 +1,6 @@
 """Several runs on the same data and splits, as one table."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,9 +9,9 @@ import pandas as pd
 from arpm_bench.analysis.changes import have_same_splits
 from arpm_bench.analysis.tabulation import completed
 from arpm_bench.errors import InputError
-from arpm_bench.results.manifest import MergedRun
+from arpm_bench.results.manifest import DatasetRecord, Manifest, MergedRun
 from arpm_bench.results.predictions import join_predictions
-from arpm_bench.results.tables import COLUMNS, Results
+from arpm_bench.results.tables import COLUMNS, Results, frame
 
 _ADVICE = "Only runs with the same data sets, splits and metric can be merged."
 
@@ -32,12 +32,17 @@ def merge(parts: Sequence[Results], names: Sequence[str] = ()) -> Results:
     shares = [
         (part, [method for method in owners if owners[method] == index]) for index, part in enumerate(parts)
     ]
-    tables = {table: _stacked(table, shares) for table in COLUMNS if table != "claims"}
+    tables = {table: _stacked(table, shares) for table in COLUMNS if table not in ("claims", "rivals")}
+    rivals = _rivals(parts, owners)
+    manifest = _manifest(shares) | {"rivals": list(rivals["method"].unique()), "rivals_left_out": 0}
+    metrics = [manifest["datasets"][name]["metric"] for name in tables["summary"]["dataset"]]
+    tables["summary"] = frame("summary", tables["summary"].assign(metric=metrics))
     have_predictions = all(part.make_predictions for part, methods in shares if methods)
     merged = Results(
         **tables,
         claims=parts[0].claims,
-        manifest=_manifest(shares),
+        rivals=rivals,
+        manifest=manifest,
         make_predictions=partial(_predictions, shares) if have_predictions else None,
     )
     return completed(merged)
@@ -45,8 +50,8 @@ def merge(parts: Sequence[Results], names: Sequence[str] = ()) -> Results:
 
 def _mismatch(ours: Results, theirs: Results) -> str:
     """Say why two runs cannot share a table, if they cannot."""
-    if ours.metric != theirs.metric:
-        return f"it holds {ours.metric.name}, not {theirs.metric.name}. {_ADVICE}"
+    if problem := other_metric(ours.record, theirs.record):
+        return f"{problem}. {_ADVICE}"
     if unshared := sorted(ours.record.datasets.keys() ^ theirs.record.datasets.keys()):
         return f"only one of them has {', '.join(unshared)}. {_ADVICE}"
     for name, dataset in ours.record.datasets.items():
@@ -64,7 +69,31 @@ def _mismatch(ours: Results, theirs: Results) -> str:
                 f'both have a method "{method}", with other scores on {dataset_name}. '
                 "Rename one in its config, and run it again."
             )
+    for key in ours.rival_figures.keys() & theirs.rival_figures.keys():
+        if ours.rival_figures[key] != theirs.rival_figures[key]:
+            return f'both have a published rival "{key[1]}", with other figures on {key[0]}. Rename one.'
     return ""
+
+
+def other_metric(ours: Manifest, theirs: Manifest) -> str:
+    """Say where a run has another metric than an earlier one, or the same name for another, if it does."""
+    for name, dataset in ours.datasets.items():
+        other = theirs.datasets.get(name)
+        # Under `task: mixed`, the metric of a set that was not loaded is a guess.
+        if other and dataset.digest and other.digest and dataset.metric != other.metric:
+            where = f" on {name}" if len(ours.main_metrics) + len(theirs.main_metrics) > 2 else ""
+            return f"it holds {dataset.metric}{where}, not {other.metric}"
+    earlier = {metric.name: metric for metric in theirs.own_metrics}
+    for metric in ours.own_metrics:
+        if earlier.get(metric.name, metric) != metric:
+            return f"its {metric.name} is another metric of that name"
+    return ""
+
+
+def _rivals(parts: Sequence[Results], measured: Collection[str]) -> pd.DataFrame:
+    """Join the published rivals, but for those that some run has measured."""
+    rows = pd.concat([part.rivals for part in parts]).drop_duplicates(["dataset", "method"])
+    return rows[~rows["method"].isin(measured)].reset_index(drop=True)
 
 
 Shares = Sequence[tuple[Results, list[str]]]
@@ -97,11 +126,10 @@ def _manifest(shares: Shares) -> dict[str, Any]:
         "declared_datasets": _distinct(name for record in records for name in record.declared_datasets),
         "config": _config(shares),
         "datasets": {
-            name: max(
-                (record.datasets[name] for record in records), key=lambda d: (bool(d.splits), bool(d.classes))
-            ).model_dump()
+            name: _joined([record.datasets[name] for record in records]).model_dump()
             for name in records[0].datasets
         },
+        "own_metrics": _distinct(metric.model_dump() for record in records for metric in record.own_metrics),
         "warnings": [
             w.model_dump() for record, method in owned for w in record.warnings if w.method == method
         ],
@@ -116,6 +144,15 @@ def _manifest(shares: Shares) -> dict[str, Any]:
         "code": ", ".join(_distinct(record.code for record in records)),
         "merged": [run.model_dump() for part, methods in shares for run in _origins(part, methods)],
     }
+
+
+def _joined(records: Sequence[DatasetRecord]) -> DatasetRecord:
+    """Take the fullest record of a data set, with the further metrics of all."""
+    fullest = max(
+        records, key=lambda record: (bool(record.splits), bool(record.classes), bool(record.digest))
+    )
+    also = _distinct(name for record in records for name in record.also if name != fullest.metric)
+    return fullest.model_copy(update={"also": also})
 
 
 def _config(shares: Shares) -> dict[str, Any]:

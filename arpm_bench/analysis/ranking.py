@@ -1,6 +1,5 @@
 """Comparison of several methods over several data sets, after Demšar (2006)."""
 
-import itertools
 import math
 from dataclasses import dataclass, replace
 
@@ -8,8 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from arpm_bench.analysis.significance import ALPHA, differences, holm, tied, wilcoxon
+from arpm_bench.analysis.significance import ALPHA, differences, holm, tied, wilcoxon_by_row
+from arpm_bench.comparison.long_table import contenders, errors, merit, wide
 from arpm_bench.errors import InputError, suggest
+from arpm_bench.results.tables import Results
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Pair:
 @dataclass(frozen=True)
 class Ranking:
     n: int
-    """Data sets that have a score for every method."""
+    """Data sets on which every method has a score, or failed."""
     mean_ranks: dict[str, float]
     """In the order of the table; 1 is best."""
     control: str | None
@@ -47,11 +48,40 @@ class Ranking:
     iman_davenport_f: float = math.nan
     iman_davenport_p: float = math.nan
     nemenyi_cd: float = math.nan
+    failed: tuple[tuple[str, str], ...] = ()
+    """The data set and method of each cell that failed, and so took the last place."""
+
+
+def ranking_of_run(results: Results) -> Ranking | None:
+    """Rank the methods that a run measured, or give None where it has under two methods or two data sets."""
+    record, long = results.record, results.long
+    table = merits(long[long["source"] == "measured"])
+    table = table.reindex(index=list(record.datasets), columns=list(record.config.methods))
+    if not can_rank(table):
+        return None
+    control = record.config.control
+    ranking = rank_methods(table, control if control in complete_part(table) else None)
+    return ranking if ranking.n > 1 else None
+
+
+def merits(long: pd.DataFrame) -> pd.DataFrame:
+    """Lay out a long table for `rank_methods`: higher is better, and a failed cell is minus infinity.
+
+    Wilcoxon's test weighs differences across data sets. Where their units differ, each data set's figures
+    are therefore divided by their mean error, or without a perfect figure by their mean size.
+    """
+    rows = contenders(long)
+    values = merit(rows)
+    if len(rows[["metric", "sign"]].drop_duplicates()) > 1 and not rows["percent"].all():
+        sizes = errors(rows).fillna(rows["figure"].abs()).groupby(rows["dataset"]).transform("mean")
+        values = values / sizes.where(sizes > 0, 1)
+    return wide(rows, values)
 
 
 def complete_part(table: pd.DataFrame) -> pd.DataFrame:
-    """Without the methods that have no score, and then the data sets that lack one."""
-    return table.dropna(axis="columns", how="all").dropna()
+    """Leave out the methods that have no score, and then the data sets that lack a cell or have no score."""
+    has_score = np.isfinite(table.to_numpy(dtype=float))
+    return table.loc[has_score.any(axis=1), has_score.any(axis=0)].dropna()
 
 
 def can_rank(table: pd.DataFrame) -> bool:
@@ -60,7 +90,7 @@ def can_rank(table: pd.DataFrame) -> bool:
 
 
 def rank_methods(table: pd.DataFrame, control: str | None = None, lower_is_better: bool = False) -> Ranking:
-    """Ranks and tests for a data set x method table, in which NaN is a missing score."""
+    """Rank and test a data set x method table. NaN is a missing score, and an infinite one has failed."""
     if not can_rank(table):
         raise InputError(
             "there is nothing to compare: it takes two methods, and a data set with a score for every method."
@@ -70,8 +100,9 @@ def rank_methods(table: pd.DataFrame, control: str | None = None, lower_is_bette
     if control is not None and control not in methods:
         raise InputError(f'the control "{control}" is not a method with scores. {suggest(control, methods)}')
     scores = whole.to_numpy(dtype=float) * (-1 if lower_is_better else 1)
-    merged = np.array([tied(row) for row in scores])
-    ranks = stats.rankdata(-merged, axis=1)
+    has_failed = np.isinf(scores)
+    scores = _with_failures_last(scores, has_failed)
+    ranks = stats.rankdata(-tied(scores), axis=1)
     pairs = _compare_pairs(dict(zip(methods, scores.T, strict=True)), control)
     sides = 2 if control is None else 1
     ranking = Ranking(
@@ -84,8 +115,16 @@ def rank_methods(table: pd.DataFrame, control: str | None = None, lower_is_bette
         datasets_needed=math.floor(math.log2(sides * len(pairs) / ALPHA)) + 1,
         dropped_datasets=tuple(name for name in table.index if name not in whole.index),
         dropped_methods=tuple(name for name in table.columns if name not in methods),
+        failed=tuple((whole.index[row], methods[column]) for row, column in np.argwhere(has_failed)),
     )
     return _with_friedman(ranking, ranks) if len(methods) > 2 and len(whole) > 1 else ranking
+
+
+def _with_failures_last(scores: np.ndarray, has_failed: np.ndarray) -> np.ndarray:
+    """Give each failed cell a score that loses by more than any real one does."""
+    real = np.where(has_failed, math.nan, scores)
+    beyond_any_gap = 3 * np.nanmax(np.abs(real)) or 1
+    return np.where(has_failed, np.nanmin(real, axis=1, keepdims=True) - beyond_any_gap, scores)
 
 
 def nemenyi_cd(methods: int, datasets: int, alpha: float = ALPHA) -> float:
@@ -117,14 +156,17 @@ def _with_friedman(ranking: Ranking, ranks: np.ndarray) -> Ranking:
 
 
 def _compare_pairs(scores: dict[str, np.ndarray], control: str | None) -> tuple[Pair, ...]:
+    methods = list(scores)
     if control is None:
-        names = list(itertools.combinations(scores, 2))
+        rounds = [(first, methods[place + 1 :]) for place, first in enumerate(methods[:-1])]
     else:
-        names = [(control, other) for other in scores if other != control]
-    gaps = [differences(scores[first], scores[second]) for first, second in names]
-    tests = [wilcoxon(gap, "two-sided" if control is None else "greater") for gap in gaps]
-    adjusted = holm([p for _, p in tests])
-    return tuple(
-        Pair(*pair, int((gap > 0).sum()), int((gap == 0).sum()), int((gap < 0).sum()), *test, p_holm)
-        for pair, gap, test, p_holm in zip(names, gaps, tests, adjusted, strict=True)
-    )
+        rounds = [(control, [other for other in methods if other != control])]
+    tests: list[tuple[str, str, int, int, int, float, float]] = []
+    for first, others in rounds:
+        gaps = differences(scores[first], [scores[other] for other in others])
+        wins, ties, losses = ((np.sign(gaps) == sign).sum(axis=1).tolist() for sign in (1, 0, -1))
+        statistics, p = wilcoxon_by_row(gaps, "two-sided" if control is None else "greater")
+        firsts = [first] * len(others)
+        tests += zip(firsts, others, wins, ties, losses, statistics.tolist(), p.tolist(), strict=True)
+    adjusted = holm([test[-1] for test in tests])
+    return tuple(Pair(*test, p_holm) for test, p_holm in zip(tests, adjusted, strict=True))

@@ -4,10 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from arpm_bench import __version__
 from arpm_bench.config.experiment import Experiment
+from arpm_bench.config.schema import DatasetEntry
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.facts import facts
+from arpm_bench.metrics import METRICS, Metric
 from arpm_bench.results import json_text
 from arpm_bench.results.cells import Cell, SplitFacts
 from arpm_bench.results.manifest import FORMAT, CellRecord, DatasetRecord
@@ -34,10 +38,8 @@ def make_manifest(
     """Describe a run, in the form in which manifest.json reads back."""
     splits = {cell.dataset: cell.splits for cell in cells if cell.splits}
     records = {
-        source.name: _describe(
-            source.label or source.name, datasets.get(source.name), splits.get(source.name)
-        )
-        for source in experiment.config.datasets
+        entry.name: _describe(experiment, entry, datasets.get(entry.name), splits.get(entry.name))
+        for entry in experiment.config.datasets
     }
     method_code: dict[str, dict[str, str]] = {}
     for cell in cells:
@@ -62,29 +64,76 @@ def make_manifest(
         ],
         "cells": [_remarks(cell) for cell in cells if cell.notes or cell.tuned_on_test or cell.traceback],
         "method_code": method_code,
+        "own_metrics": [m.described() for m in getattr(experiment, "metrics", {}).values() if m.own],
+        "rivals": getattr(experiment, "rivals", ()),
         **environment,
     }
     return dict(json_text.loads(json_text.dumps(manifest)))
 
 
-def _describe(label: str, dataset: Dataset | None, splits: SplitFacts | None) -> DatasetRecord:
+def metric_on(experiment: Experiment, name: str, dataset: Dataset | None) -> Metric:
+    """Give the metric of a data set, which may not have been loaded."""
+    if not hasattr(experiment, "metric_for"):
+        return METRICS[experiment.config.metric]
+    return experiment.metric_for(name, dataset.kind if dataset else None)
+
+
+def _describe(
+    experiment: Experiment, entry: DatasetEntry, dataset: Dataset | None, splits: SplitFacts | None
+) -> DatasetRecord:
     """Record a data set. It has no splits if no method could run on it."""
-    if dataset is None:
-        return DatasetRecord(label=label)
-    record = DatasetRecord(
-        label=label,
-        digest=dataset.digest,
-        facts=dict(facts(dataset)),
-        classes=dataset.class_labels.tolist() if dataset.classes else [],
-        positive=None if dataset.positive is None else dataset.classes[dataset.positive],
-        credit=portable(dataset.credit),
-        oddities=[portable(oddity) for oddity in dataset.oddities],
-    )
-    if splits is None:
-        return record
+    kind = dataset.kind if dataset else None
+    has_tasks = hasattr(experiment, "also_for")
+    also = [m.name for m in experiment.also_for(entry.name, kind)] if has_tasks else experiment.config.also
+    metric = metric_on(experiment, entry.name, dataset).name
+    fields: dict[str, Any] = {
+        "label": entry.label or entry.name,
+        "metric": metric,
+        "also": [name for name in also if name != metric],
+    }
+    if dataset is not None:
+        fields |= _data_fields(dataset)
+        if dataset.weights is not None:
+            fields["weight"] = entry.weight if isinstance(entry.weight, str) else "given"
+    if dataset is not None and splits is not None:
+        fields |= split_fields(splits)
+    return DatasetRecord(**fields)
+
+
+def _data_fields(dataset: Dataset) -> dict[str, Any]:
+    return {
+        "digest": dataset.digest,
+        "facts": facts(dataset),
+        "classes": dataset.class_labels.tolist() if dataset.classes else [],
+        "positive": None if dataset.positive is None else dataset.classes[dataset.positive],
+        "majority": majority_share(dataset),
+        "credit": portable(dataset.credit),
+        "oddities": [portable(oddity) for oddity in dataset.oddities],
+    }
+
+
+def split_fields(splits: SplitFacts) -> dict[str, Any]:
+    """Give what a `DatasetRecord` holds of the splits."""
     same_names = ("kind", "count", "scored_rows", "test_rows", "pooled", "test_share", "no_t_test")
     fields = {name: getattr(splits, name) for name in same_names}
-    return record.model_copy(update=fields | {"splits": splits.digest, "protocol": splits.description})
+    return fields | {"splits": splits.digest, "protocol": splits.description}
+
+
+def majority_share(dataset: Dataset) -> float | None:
+    """Give the accuracy, in percent, of always answering the largest class. None for a regression.
+
+    With one given split, that class is found in its training rows, and scored on its test rows.
+    """
+    if not dataset.classes:
+        return None
+    y = dataset.y
+    weights = np.ones(len(y)) if dataset.weights is None else dataset.weights
+    train = test = np.arange(len(y))
+    if len(dataset.splits) == 1:
+        train, test = dataset.splits[0].train, dataset.splits[0].test
+    largest = np.bincount(y[train], weights[train]).argmax()
+    total = float(weights[test].sum())
+    return 100 * float(weights[test] @ (y[test] == largest)) / total if total else None
 
 
 def _remarks(cell: Cell) -> dict[str, Any]:

@@ -11,15 +11,16 @@ import numpy as np
 
 from arpm_bench.analysis.claims import judge_claims
 from arpm_bench.analysis.readings import judge_readings
-from arpm_bench.analysis.recording import make_manifest, portable
-from arpm_bench.analysis.verdicts import exact_decimals, is_exact, tolerance, verdict
+from arpm_bench.analysis.recording import make_manifest, metric_on, portable, split_fields
+from arpm_bench.analysis.verdicts import Verdict, exact_decimals, judge_cell
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.grids import Point
 from arpm_bench.data.dataset import Dataset
+from arpm_bench.data.facts import shape
 from arpm_bench.metrics import Metric
 from arpm_bench.published.figure import Figure
 from arpm_bench.results.cells import Cell, ReadingResult
-from arpm_bench.results.manifest import Manifest
+from arpm_bench.results.manifest import DatasetRecord, Manifest
 from arpm_bench.results.predictions import tabulate_predictions
 from arpm_bench.results.tables import COLUMNS, Results, SummaryRow, frame
 
@@ -41,21 +42,24 @@ def tabulate(
         for fold in cell.folds
     ]
     times = [
-        (cell.dataset, cell.method, round(cell.seconds, 4), round(cell.fit_seconds, 4)) for cell in cells
+        (cell.dataset, cell.method, *np.round([cell.seconds, cell.fit_seconds, cell.predict_seconds], 4))
+        for cell in cells
     ]
     truths = {
         name: (dataset.y, record.datasets[name].classes, dataset.file_rows)
         for name, dataset in datasets.items()
     }
     results = Results(
-        summary=frame("summary", [_summarise(experiment, record, cell) for cell in cells]),
+        summary=frame("summary", [summarise(experiment, datasets.get(cell.dataset), cell) for cell in cells]),
         folds=frame("folds", folds),
-        grid=frame("grid", list(_grid_rows(cells, record.metric))),
+        grid=frame("grid", list(_grid_rows(cells, record))),
         claims=frame("claims", []),
         times=frame("times", times),
         manifest=manifest,
         metrics=frame("metrics", list(_metric_rows(cells, record))),
         make_predictions=partial(tabulate_predictions, cells, truths),
+        curves=frame("curves", list(_curve_rows(cells))),
+        rivals=frame("rivals", list(_rival_rows(experiment, record))),
     )
     return completed(replace(results, readings=judge_readings(results, readings)))
 
@@ -67,6 +71,27 @@ def completed(results: Results) -> Results:
     return replace(results, manifest=results.manifest | {"rows": rows})
 
 
+def without_rivals(results: Results) -> Results:
+    """Drop the figures of the published columns that were not run, and keep the leaderboard as it stands.
+
+    That is for storing a run against a table which may be downloaded but not passed on.
+    """
+    record = results.record
+    if not record.rivals:
+        return results
+    changed = {
+        "rivals": [],
+        "rivals_left_out": len(record.rivals),
+        "rows": record.rows | {"rivals": 0, "leaderboard": len(results.leaderboard)},
+    }
+    return replace(
+        results,
+        manifest=results.manifest | changed,
+        rivals=frame("rivals", []),
+        stored_leaderboard=results.leaderboard,
+    )
+
+
 def _as_text(point: Point) -> str:
     return json.dumps(point, ensure_ascii=False, sort_keys=True, default=str) if point else ""
 
@@ -74,7 +99,7 @@ def _as_text(point: Point) -> str:
 def _fail_if_nan(cell: Cell) -> Cell:
     """Fail a cell that lacks a score in some fold, and leave no figure in a cell that is not ok."""
     if cell.status != "ok":
-        return replace(cell, folds=(), grid=(), corrected=math.nan, also={}, predictions=())
+        return replace(cell, folds=(), grid=(), corrected=math.nan, also={}, predictions=(), curves=())
     undefined = sum(not math.isfinite(fold.score) for fold in cell.folds)
     if cell.folds and not undefined:
         return cell
@@ -89,53 +114,89 @@ def _mean_and_sd(scores: Sequence[float]) -> tuple[float, float]:
     return math.fsum(scores) / len(scores), float(np.std(scores, ddof=1)) if len(scores) > 1 else math.nan
 
 
-def _summarise(experiment: Experiment, record: Manifest, cell: Cell) -> SummaryRow:
+def summarise(experiment: Experiment, dataset: Dataset | None, cell: Cell) -> SummaryRow:
     """Average a cell's folds, and judge the mean against the published figure."""
-    config, key = experiment.config, (cell.dataset, cell.method)
+    cell = _fail_if_nan(cell)
+    metric = metric_on(experiment, cell.dataset, dataset)
     mean, sd = _mean_and_sd([fold.score for fold in cell.folds])
-    figure = experiment.figures.get(key, Figure(math.nan))
-    other_data = config.published.not_comparable if config.published else {}
-    difference, limit, exact = math.nan, math.nan, None
+    figure = experiment.figures.get((cell.dataset, cell.method), Figure(math.nan))
+    published = experiment.config.published
     if cell.status != "ok":
-        outcome, reason = str(cell.status), portable(cell.reason)
-    elif key not in experiment.figures:
-        outcome, reason = "unpublished", ""
-    elif cell.dataset in other_data:
-        outcome, reason = "not comparable", other_data[cell.dataset]
+        judged, reason = Verdict(cell.status), portable(cell.reason)
+    elif published is None or math.isnan(figure.mean):
+        judged, reason = Verdict("unpublished"), ""
+    elif cell.dataset in published.not_comparable:
+        judged, reason = Verdict("not comparable"), published.not_comparable[cell.dataset]
     else:
-        difference, limit = mean - figure.mean, tolerance(figure, sd, cell.dataset, record)
-        outcome = verdict(difference, limit)
-        # A figure printed as 0.5 may have lost its zeros, so that what rounds to it can be far off.
-        exact = is_exact(mean, figure) and outcome == "match"
-        reasons = {entry.verdict: entry.reason for entry in record.config.deviations_of(*key)}
-        reason = reasons.get(outcome, "")
+        splits = DatasetRecord(
+            label=cell.dataset,
+            facts=shape(dataset) if dataset else {},
+            **split_fields(cell.splits) if cell.splits else {},
+        )
+        chosen = published.tolerance
+        tolerance = chosen.get(cell.dataset) if isinstance(chosen, dict) else chosen
+        judged = judge_cell(mean, sd, figure, splits, metric, tolerance, published.test_rows)
+        reason = _listed_reason(experiment, cell, judged.verdict)
     decimals = exact_decimals(figure)
     return SummaryRow(
-        *key,
+        cell.dataset,
+        cell.method,
         mean=mean,
         sd=sd,
         published=figure.mean,
-        verdict=outcome,
-        difference=difference,
-        tolerance=limit,
         published_sd=math.nan if figure.sd is None else figure.sd,
         corrected=cell.corrected,
         point=_as_text(cell.point),
         status=cell.status,
         reason=reason,
-        exact=exact,
         published_decimals=math.nan if decimals is None else decimals,
+        metric=metric.name,
+        **judged._asdict(),
     )
+
+
+def _listed_reason(experiment: Experiment, cell: Cell, verdict: str) -> str:
+    """Find the reason that the config gives for this verdict on a cell."""
+    reasons = {
+        (entry.dataset, entry.method, str(entry.verdict)): entry.reason
+        for entry in experiment.config.deviations
+    }
+    return reasons.get((cell.dataset, cell.method, verdict), "")
 
 
 def _metric_rows(cells: Sequence[Cell], record: Manifest) -> Iterator[tuple[str, str, str, float, float]]:
     for cell in cells:
-        scores = {**cell.also, record.config.metric: [fold.score for fold in cell.folds]}
-        for name in dict.fromkeys([record.config.metric, *record.config.also]):
-            yield cell.dataset, cell.method, name, *_mean_and_sd(scores.get(name, ()))
+        dataset = record.datasets[cell.dataset]
+        yield cell.dataset, cell.method, dataset.metric, *_mean_and_sd([fold.score for fold in cell.folds])
+        for name in dataset.also:
+            yield cell.dataset, cell.method, name, *_mean_and_sd(cell.also.get(name, ()))
 
 
-def _grid_rows(cells: Sequence[Cell], metric: Metric) -> Iterator[tuple[str, str, str, float]]:
+def _curve_rows(cells: Sequence[Cell]) -> Iterator[tuple[str, str, str, str, int, int, float]]:
+    for cell in cells:
+        for point in cell.curves:
+            parameter = point.parameter or ""
+            value = json.dumps(point.value, ensure_ascii=False, sort_keys=True, default=str)
+            for fold, score in zip(cell.folds, point.scores, strict=True):
+                finite = score if math.isfinite(score) else math.nan
+                yield cell.dataset, cell.method, parameter, value, fold.repeat, fold.fold, finite
+
+
+def _rival_rows(experiment: Experiment, record: Manifest) -> Iterator[dict[str, Any]]:
+    for dataset in record.datasets:
+        for rival in record.rivals:
+            if figure := experiment.figures.get((dataset, rival)):
+                yield {
+                    "dataset": dataset,
+                    "method": rival,
+                    "published": figure.mean,
+                    "published_sd": figure.sd,
+                    "imputed": figure.imputed,
+                    "seconds": getattr(figure, "seconds", None),
+                }
+
+
+def _grid_rows(cells: Sequence[Cell], record: Manifest) -> Iterator[tuple[str, str, str, float]]:
     # A method mostly has the same points on every data set, and there can be many of both.
     known: dict[str, tuple[list[Point], list[str]]] = {}
     for cell in cells:
@@ -144,7 +205,8 @@ def _grid_rows(cells: Sequence[Cell], metric: Metric) -> Iterator[tuple[str, str
         points, means = [point for point, _ in cell.grid], [mean for _, mean in cell.grid]
         if cell.method not in known or known[cell.method][0] != points:
             known[cell.method] = points, [_as_text(point) for point in points]
-        for text, mean in zip(known[cell.method][1], _shortened(means, metric), strict=True):
+        shortened = _shortened(means, record.metric_of(cell.dataset))
+        for text, mean in zip(known[cell.method][1], shortened, strict=True):
             yield cell.dataset, cell.method, text, mean
 
 

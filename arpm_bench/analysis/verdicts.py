@@ -4,6 +4,7 @@ benchmarks/calibration.py measures how these rules behave on real data.
 """
 
 import math
+from typing import NamedTuple
 
 from arpm_bench.metrics import Metric
 from arpm_bench.published.figure import Figure
@@ -21,6 +22,35 @@ _REDRAW_VARIANCE = 4
 """Two runs on random test rows differ by the luck of both draws, and 2T should cover that 98 times in 100."""
 _LEAST_SHARE = 0.02
 """The floor of a tolerance that is not in percent, as a share of the figure's distance from a perfect one."""
+
+
+class Verdict(NamedTuple):
+    """How a measured figure stands to its published one."""
+
+    verdict: str
+    difference: float = math.nan
+    tolerance: float = math.nan
+    exact: bool | None = None
+
+
+def judge_cell(
+    mean: float,
+    sd: float,
+    figure: Figure,
+    splits: DatasetRecord,
+    metric: Metric,
+    tolerance: float | None = None,
+    test_rows: int | None = None,
+) -> Verdict:
+    """Judge the mean and sd of a cell's scores against its published figure.
+
+    `tolerance` and `test_rows` are the keys of `published`, if the config gives them for this data set.
+    """
+    limit = tolerance or default_tolerance(figure, sd, _with_rows(splits, test_rows), metric)
+    outcome = verdict(mean - figure.mean, limit)
+    # A figure printed as 0.5 may have lost its zeros, so that what rounds to it can be far off.
+    exact = is_exact(mean, figure) and outcome == "match"
+    return Verdict(outcome, mean - figure.mean, limit, exact)
 
 
 def rounding(metric: Metric, figure: float) -> float:
@@ -62,18 +92,21 @@ def tolerance(figure: Figure, our_sd: float, dataset: str, record: Manifest) -> 
     published = record.config.published
     if published and (chosen := published.tolerance_for(dataset)):
         return chosen
-    splits = record.datasets[dataset]
-    if published and published.test_rows:
-        splits = splits.model_copy(update={"scored_rows": published.test_rows})
-    return default_tolerance(figure, our_sd, splits, record.metric)
+    splits = _with_rows(record.datasets[dataset], published.test_rows if published else None)
+    return default_tolerance(figure, our_sd, splits, record.metric_of(dataset))
+
+
+def _with_rows(splits: DatasetRecord, test_rows: int | None) -> DatasetRecord:
+    return splits.model_copy(update={"scored_rows": test_rows}) if test_rows else splits
 
 
 def default_tolerance(figure: Figure, our_sd: float, splits: DatasetRecord, metric: Metric) -> float:
     """Estimate one standard error of a figure under its protocol, and raise it to the floors.
 
-    `our_sd` is that of our scores over the splits, or NaN if there is only one.
+    `our_sd` is that of our scores over the splits, or NaN if there is only one. The result is NaN for a
+    metric of the user's own, of which we do not know how much it varies by chance.
     """
-    if not splits.scored_rows or math.isnan(figure.mean):
+    if not splits.scored_rows or math.isnan(figure.mean) or not metric.has_default_tolerance:
         return math.nan
     rows = _effective_rows(splits)
     variance = _row_variance(figure.mean, metric)
@@ -87,33 +120,54 @@ def default_tolerance(figure: Figure, our_sd: float, splits: DatasetRecord, metr
         lowest, highest = metric.bounds
         floors.append((highest - lowest) / splits.scored_rows)
     else:
-        floors.append(_LEAST_SHARE * abs(figure.mean - metric.perfect))
+        floors.append(_LEAST_SHARE * metric.error(figure.mean))
     if figure.decimals is not None:
         floors.append(_half_digit(figure.decimals))
     return max(math.sqrt(variance / rows), *floors)
 
 
-def drift_limit(reference: float, rows: int, metric: Metric) -> float:
-    """Give how far a cell may move from an earlier run on the same splits: about two rows' worth."""
+def drift_limit(reference: float, rows: int, metric: Metric) -> float | None:
+    """Give how far a cell may move from an earlier run on the same splits: about two rows' worth.
+
+    There is no sound limit for a metric of the user's own.
+    """
+    if not metric.has_default_tolerance:
+        return None
     if metric.percent:
         return max(0.5, 200 / rows)
-    return max(metric.least_tolerance / 2, max(0.01, 2 / rows) * abs(reference - metric.perfect))
+    return max(metric.least_tolerance / 2, max(0.01, 2 / rows) * float(metric.error(reference)))
 
 
 def describe_tolerance(record: Manifest) -> str:
     """Say in a sentence how the tolerance was set."""
-    published, metric = record.config.published, record.metric
+    published, metrics = record.config.published, record.main_metrics
     chosen = published.tolerance if published else None
     if isinstance(chosen, float):
-        return f"The config sets the tolerance to {chosen:g}{' points' if metric.percent else ''}."
+        unit = " points" if all(metric.percent for metric in metrics) else ""
+        return f"The config sets the tolerance to {chosen:g}{unit}."
+    floors = {metric.title: floor for metric in metrics if (floor := _floor_in_words(metric))}
+    if not floors:
+        return "The config sets the tolerance of each data set."
+    if len(set(floors.values())) == 1:
+        floor = next(iter(floors.values()))
+    else:
+        floor = ", ".join(f"{words} for {title}" for title, words in floors.items())
     rows = f"{published.test_rows} rows" if published and published.test_rows else "the rows that were tested"
-    size = f"its distance from {metric.perfect:g}" if metric.perfect else "the figure"
-    floor = "one point" if metric.percent else f"{_LEAST_SHARE:.0%} of {size}"
     exception = ", where the config sets none" if chosen else ""
     rule = f"one standard error of the published figure on {rows}, and at least {floor}"
-    widens = any(_spread_counts(splits, metric) for splits in record.datasets.values())
+    widens = any(_spread_counts(splits, record.metric_of(name)) for name, splits in record.datasets.items())
     spread = " A wide spread over the splits, the paper's or ours, raises it." if widens else ""
     return f"The tolerance is {rule}{exception}.{spread}"
+
+
+def _floor_in_words(metric: Metric) -> str:
+    """Name the floor of the default tolerance, if the metric has a default."""
+    if not metric.has_default_tolerance:
+        return ""
+    if metric.percent:
+        return "one point"
+    size = f"its distance from {metric.perfect:g}" if metric.perfect else "the figure"
+    return f"{_LEAST_SHARE:.0%} of {size}"
 
 
 def _spread_counts(splits: DatasetRecord, metric: Metric) -> bool:
@@ -151,7 +205,7 @@ def _row_variance(figure: float, metric: Metric) -> float:
     lowest, highest = metric.bounds
     if metric.percent:
         return metric.row_spread**2 * max((figure - lowest) * (highest - figure), 0)
-    return (metric.row_spread * (figure - metric.perfect)) ** 2
+    return float(metric.row_spread * metric.error(figure)) ** 2
 
 
 def _widened(guess: float, sds: list[float | None], splits: DatasetRecord, metric: Metric) -> float:

@@ -8,6 +8,7 @@ from arpm_bench.errors import InputError
 from arpm_bench.report.latex import render_latex
 from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_page
+from arpm_bench.results.files import encode_comparisons
 from arpm_bench.results.folder import (
     check_writable,
     read_results,
@@ -28,7 +29,7 @@ def write_results(results: Results, out: Path, predictions: bool = False) -> Non
 def render_again(folder: Path) -> Results:
     """Make the tables, the page and the figures anew from the data files, which stay untouched."""
     results = read_whole(folder)
-    replace_rendered(folder, _render(results))
+    replace_rendered(folder, _render(results) | encode_comparisons(results))
     return results
 
 

@@ -17,28 +17,31 @@ from arpm_bench.results import json_text
 from arpm_bench.results.csv_text import damaged, parse_column, read_fields, to_csv
 from arpm_bench.results.manifest import FORMAT, Manifest
 from arpm_bench.results.predictions import parse_predictions
-from arpm_bench.results.tables import COLUMNS, WORDS, Results, frame
+from arpm_bench.results.tables import COLUMNS, COMPARISONS, WORDS, Results, columns_of, frame
 
 MANIFEST = "manifest.json"
-_MAY_BE_LARGE = ("grid.csv", "predictions.csv")
+_MAY_BE_LARGE = ("grid.csv", "curves.csv", "predictions.csv")
 DATA_FILES = (
     MANIFEST,
     "predictions.csv",
-    *(f"{table}.csv" for table in COLUMNS),
+    *(f"{table}.csv" for table in (*COLUMNS, *COMPARISONS)),
     *(f"{name}.gz" for name in _MAY_BE_LARGE),
 )
 
 _COMPRESS_ABOVE = 1_000_000
-# Version 0.1 wrote none of these.
-_ADDED_TABLES = ("metrics", "readings")
-_ADDED_COLUMNS = ("exact", "published_decimals", "fit_seconds")
+_ONLY_WITH_ROWS = ("readings", "curves", "rivals")
+# Earlier versions wrote none of these.
+_ADDED_TABLES = ("metrics", *_ONLY_WITH_ROWS)
+_ADDED_COLUMNS = {
+    "summary": ("exact", "published_decimals", "metric"),
+    "times": ("fit_seconds", "predict_seconds"),
+}
 
 
 def encode(results: Results, predictions: bool = False) -> dict[str, bytes]:
     """Give each data file by name. Equal results give equal bytes."""
     tables = {table: getattr(results, table) for table in COLUMNS}
-    if results.readings.empty:
-        del tables["readings"]
+    tables = {table: rows for table, rows in tables.items() if len(rows) or table not in _ONLY_WITH_ROWS}
     predictions = predictions and results.make_predictions is not None
     if predictions:
         tables["predictions"] = results.predictions
@@ -47,11 +50,20 @@ def encode(results: Results, predictions: bool = False) -> dict[str, bytes]:
         if len(files.get(name, b"")) > _COMPRESS_ABOVE:
             files[f"{name}.gz"] = gzip.compress(files.pop(name), compresslevel=6, mtime=0)
     manifest = results.manifest
+    lengths = {table: rows for table, rows in results.record.rows.items() if table != "predictions"}
     if predictions:
-        manifest = manifest | {"rows": results.record.rows | {"predictions": len(results.predictions)}}
-    elif "predictions" in results.record.rows:
-        manifest = manifest | {"rows": {table: len(getattr(results, table)) for table in COLUMNS}}
+        lengths["predictions"] = len(results.predictions)
+    if lengths != results.record.rows:
+        manifest = manifest | {"rows": lengths}
+    files |= encode_comparisons(results)
     return files | {MANIFEST: json_text.dumps(manifest).encode(errors="backslashreplace")}
+
+
+def encode_comparisons(results: Results) -> dict[str, bytes]:
+    """Give the leaderboard's file, and those of the margins and leans if the config asks for them."""
+    config = results.record.config
+    applies = {"leaderboard": True, "margins": config.control, "leans": config.published}
+    return {f"{table}.csv": to_csv(getattr(results, table)) for table in COMPARISONS if applies[table]}
 
 
 def decode(folder: Path) -> Results:
@@ -60,8 +72,12 @@ def decode(folder: Path) -> Results:
     tables = {table: _read_table(folder, table, record) for table in COLUMNS}
     if tables["summary"].duplicated(["dataset", "method"]).any():
         raise damaged(folder / "summary.csv", "a cell has two rows")
+    names = [record.datasets[dataset].metric for dataset in tables["summary"]["dataset"]]
+    tables["summary"] = frame("summary", tables["summary"].assign(metric=names))
     if "metrics" not in record.rows:
-        tables["metrics"] = frame("metrics", tables["summary"].assign(metric=record.config.metric))
+        tables["metrics"] = frame("metrics", tables["summary"])
+    if record.rivals_left_out:
+        tables["stored_leaderboard"] = _read_table(folder, "leaderboard", record)
     make_predictions = None
     if "predictions" in record.rows:
         # The bytes are taken now, since a later run may replace the folder.
@@ -120,11 +136,13 @@ def _read_table(folder: Path, table: str, record: Manifest) -> pd.DataFrame:
         return frame(table, [])
     path = path_of(folder, table)
     fields = read_fields(_as_text(_read_bytes(path), path), path)
-    fields = fields.assign(**{name: "" for name in _ADDED_COLUMNS if name not in fields})
-    allowed = dict(WORDS, dataset=record.datasets, method=record.config.methods)
+    fields = fields.assign(**{name: "" for name in _ADDED_COLUMNS.get(table, ()) if name not in fields})
+    allowed: dict[str, Collection[str]] = {**WORDS, "dataset": record.datasets}
+    if table in COLUMNS:
+        allowed["method"] = set(record.rivals if table == "rivals" else record.config.methods)
     columns = {
         name: parse_column(fields, name, partial(_parse, name, kind, allowed.get(name)), path)
-        for name, kind in COLUMNS[table].items()
+        for name, kind in columns_of(table).items()
     }
     return frame(table, columns)
 
@@ -137,12 +155,17 @@ def _parse(column: str, kind: Any, allowed: Collection[str] | None, text: str) -
     """Give a field's value, or raise ValueError or KeyError if its column cannot hold it."""
     if kind == "boolean":
         return {"true": True, "false": False, "": None}[text.lower()]
+    if kind is bool:
+        return {"true": True, "false": False}[text.lower()]
     if kind is float:
         valid = not math.isinf(float(text := text or "nan"))
     elif kind is int:
         valid = 0 <= int(text) < 2**63
     elif column == "point":
         valid = isinstance(json.loads(text or "{}"), dict)
+    elif column == "value":
+        json.loads(text)
+        valid = True
     else:
         valid = allowed is None or text in allowed
     if not valid:

@@ -14,9 +14,12 @@ from arpm_bench.results.files import DATA_FILES, MANIFEST, decode, encode, path_
 from arpm_bench.results.tables import COLUMNS, WORDS, Results
 
 RENDERED = re.compile(
-    r"table\.(md|tex)|report\.html|figures/(published|differences|ranks|bias|time|(claim|grid)-\d+)\.pdf"
+    r"table\.md|report\.html|(leaderboard|margins|leans)\.csv"
+    r"|(table|leaderboard|margins|ablation|methods)\.tex"
+    r"|figures/(published|differences|ranks|bias|time|leaderboard|margins)\.pdf"
+    r"|figures/(claim|grid|search|curve)(-\d+)+\.pdf"
 )
-"""The names of the files that are made for people, from the data files."""
+"""The names of the files that are made from the data files."""
 
 _FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
 _LEAST_FREE_BYTES = 2_000_000
@@ -39,7 +42,7 @@ def require_whole(results: Results, folder: Path) -> None:
     record = results.record
     expected_rows = record.rows | {"summary": len(record.datasets) * len(record.config.methods)}
     for table, rows in expected_rows.items():
-        if table in COLUMNS and (found := len(getattr(results, table))) != rows:
+        if table in (*COLUMNS, "leaderboard") and (found := len(getattr(results, table))) != rows:
             raise damaged(path_of(folder, table), f"{found} rows, but the manifest says {rows}")
     sources = WORDS["source"] if record.config.published else ["measured"]
     claims = [(number, source) for number in range(1, len(record.config.claims) + 1) for source in sources]

@@ -2,13 +2,15 @@
 
 import math
 from decimal import Decimal
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from arpm_bench.metrics import METRICS, Metric, MetricName
+from arpm_bench.errors import InputError
+from arpm_bench.metrics import METRICS, Metric, Needs, from_description
 
-FORMAT = 1
+FORMAT = 2
 
 
 class _Part(BaseModel, extra="ignore"):
@@ -40,6 +42,9 @@ class StoredMethod(_Part):
     draws: int | None = None
     per_dataset: dict[str, Any] = {}
     readings: dict[str, Any] = {}
+    per_task: dict[str, Any] = {}
+    standard: str | None = None
+    latex: str | None = None
 
     @property
     def grids(self) -> list[dict[str, Any]]:
@@ -73,13 +78,26 @@ class StoredPublished(_Part):
     tolerance: float | dict[str, float] | None
     """For all data sets, or by name."""
     test_rows: int | None
+    not_comparable: dict[str, str] = {}
+    rivals: bool = False
+    anchor: str | None = None
 
     def tolerance_for(self, dataset: str) -> float | None:
         return self.tolerance.get(dataset) if isinstance(self.tolerance, dict) else self.tolerance
 
 
+class StoredMetric(_Part):
+    """A metric of the user's own, without its code."""
+
+    name: str
+    needs: Needs
+    better: Literal["higher", "lower"]
+    perfect: float | None
+
+
 class StoredDeviation(_Part):
-    dataset: str
+    dataset: str | None = None
+    """None for a known lean of the whole column."""
     method: str
     verdict: str
     reason: str
@@ -122,7 +140,8 @@ class StoredConfig(_Part):
     extends: str | None = None
     title: str
     cv: StoredProtocol
-    metric: MetricName
+    metric: str | dict[str, str]
+    """A name, or one for each kind of data set. `Manifest.metric_of` gives that of a data set."""
     control: str | None
     methods: dict[str, StoredMethod] = Field(min_length=1)
     published: StoredPublished | None
@@ -137,9 +156,14 @@ class StoredConfig(_Part):
 
 
 class DatasetRecord(_Part):
-    """A data set as the run saw it. One that was unavailable has only its label."""
+    """A data set as the run saw it. One that was unavailable has only its label and metric."""
 
     label: str
+    metric: str = ""
+    also: list[str] = []
+    """The further metrics that fit it."""
+    weight: str = ""
+    """The column of the rows' weights, or "given" for an array."""
     digest: str = ""
     facts: dict[str, int] = {}
     scored_rows: int = 0
@@ -162,6 +186,8 @@ class DatasetRecord(_Part):
     """The data's own labels, in the order of their indices."""
     positive: str | None = None
     """The class that the config names."""
+    majority: float | None = None
+    """The accuracy, in percent, of always answering the largest class."""
     credit: str = ""
     oddities: list[str] = []
 
@@ -218,9 +244,46 @@ class Manifest(_Part):
     rows: dict[str, int] = {}
     """The length of each table, by which a file that was cut short is noticed."""
 
+    own_metrics: list[StoredMetric] = []
+    rivals: list[str] = []
+    """The published columns that were not run, whose figures are in the table `rivals`."""
+    rivals_left_out: int = 0
+    """How many rivals' figures were not kept. The leaderboard is then stored, as it cannot be made again."""
+
+    @cached_property
+    def _known_metrics(self) -> dict[str, Metric]:
+        return METRICS | {own.name: from_description(own.model_dump()) for own in self.own_metrics}
+
+    def metric_named(self, name: str) -> Metric:
+        """Look up a metric that the run used. One of the user's own comes without its code."""
+        return self._known_metrics[name]
+
+    def metric_of(self, dataset: str) -> Metric:
+        """Give the metric by which a data set is judged and ranked."""
+        return self.metric_named(self.datasets[dataset].metric)
+
+    def also_of(self, dataset: str) -> list[Metric]:
+        """List the further metrics of a data set."""
+        return [self.metric_named(name) for name in self.datasets[dataset].also]
+
+    def datasets_of(self, metric: Metric) -> list[str]:
+        """Name the data sets that are judged by a metric."""
+        return [name for name, dataset in self.datasets.items() if dataset.metric == metric.name]
+
+    @property
+    def main_metrics(self) -> list[Metric]:
+        """The metrics by which the data sets are judged, each once."""
+        names = dict.fromkeys(dataset.metric for dataset in self.datasets.values())
+        return [self.metric_named(name) for name in names]
+
     @property
     def metric(self) -> Metric:
-        return METRICS[self.config.metric]
+        """The metric of a run that has only one."""
+        first, *others = self.main_metrics
+        if others:
+            names = ", ".join(metric.name for metric in self.main_metrics)
+            raise InputError(f"these results have several metrics: {names}. Use metric_of(dataset).")
+        return first
 
     def cell(self, dataset: str, method: str) -> CellRecord:
         """Look up the remarks on a cell."""
@@ -233,9 +296,15 @@ class Manifest(_Part):
 
     @model_validator(mode="after")
     def _derive_what_was_not_stored(self) -> Self:
-        for dataset in self.datasets.values():
+        for name, dataset in self.datasets.items():
+            if not dataset.metric:  # Format 1 had one metric for all.
+                dataset.metric = str(self.config.metric)
+                dataset.also = [other for other in self.config.also if other != dataset.metric]
+            for metric in (dataset.metric, *dataset.also):
+                if metric not in self._known_metrics:
+                    raise ValueError(f'{name} has the unknown metric "{metric}"')
             if dataset.splits and not dataset.kind:
-                _derive_protocol(dataset, self.config.cv, self.metric)
+                _derive_protocol(dataset, self.config.cv, self.metric_of(name))
         return self
 
 
