@@ -192,7 +192,7 @@ def _rival_rows(experiment: Experiment, record: Manifest) -> Iterator[dict[str, 
                     "published": figure.mean,
                     "published_sd": figure.sd,
                     "imputed": figure.imputed,
-                    "seconds": getattr(figure, "seconds", None),
+                    "seconds": figure.seconds,
                 }
 
 

@@ -73,7 +73,7 @@ def _count_values(axis: Any) -> float:
 
 
 class StoredPublished(_Part):
-    path: str
+    path: str | None = None
     source: str | None
     tolerance: float | dict[str, float] | None
     """For all data sets, or by name."""

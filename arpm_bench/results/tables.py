@@ -10,8 +10,8 @@ import pandas as pd
 
 from arpm_bench.comparison import leaderboard, leans, margins
 from arpm_bench.comparison.leans import Lean
-from arpm_bench.comparison.margins import Margin
 from arpm_bench.comparison.long_table import Scale, Score, long_table
+from arpm_bench.comparison.margins import Margin
 from arpm_bench.errors import suggest
 from arpm_bench.metrics import Metric
 from arpm_bench.results.manifest import Manifest
