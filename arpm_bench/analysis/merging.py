@@ -34,7 +34,8 @@ def merge(parts: Sequence[Results], names: Sequence[str] = ()) -> Results:
     ]
     tables = {table: _stacked(table, shares) for table in COLUMNS if table not in ("claims", "rivals")}
     rivals = _rivals(parts, owners)
-    manifest = _manifest(shares) | {"rivals": list(rivals["method"].unique()), "rivals_left_out": 0}
+    manifest = _manifest(shares)
+    manifest |= {"rivals": list(rivals["method"].unique()), "rivals_left_out": 0}
     metrics = [manifest["datasets"][name]["metric"] for name in tables["summary"]["dataset"]]
     tables["summary"] = frame("summary", tables["summary"].assign(metric=metrics))
     have_predictions = all(part.make_predictions for part, methods in shares if methods)
