@@ -10,17 +10,25 @@ from arpm_bench.metrics import Metric
 
 
 class Deviation(ConfigModel):
-    """A cell that is known not to reproduce."""
+    """A cell that is known not to reproduce, or a column that is known to lean."""
 
-    dataset: Name
+    dataset: Name | None = None
+    """Without it, the entry is about the whole column's lean, which `check --strict` then accepts."""
     method: Name
     verdict: Literal["higher", "lower"]
+    """Where our figures lie, against the paper's."""
     reason: str
     """The cause, or "unexplained"."""
     measured: float | None = None
     """Our own figure. `check` fails if the cell moves from it by more than the tolerance."""
     reading: Name | None = None
     """A reading of the method that gives the published figure. `check` runs it, and fails if it does not."""
+
+    @model_validator(mode="after")
+    def _a_lean_has_no_figure(self) -> Self:
+        if self.dataset is None and (self.measured is not None or self.reading):
+            raise ValueError("`measured` and `reading` are about one cell; add its `dataset`, or remove them")
+        return self
 
 
 class Compare(ConfigModel):

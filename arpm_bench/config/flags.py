@@ -8,12 +8,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
 
+from pydantic import ValidationError
+
 from arpm_bench.config.cross_validation import CrossValidation
+from arpm_bench.config.mapping import plain_values
+from arpm_bench.config.metric_entries import OwnMetric
 from arpm_bench.config.schema import Config, DatasetEntry, Quick
 from arpm_bench.data import catalogue
 from arpm_bench.data.source import Source, source_from_flags
 from arpm_bench.errors import InputError, suggest
-from arpm_bench.metrics import METRICS
 
 Words = Sequence[str | PurePath] | str | PurePath
 
@@ -27,7 +30,7 @@ class Flags:
     target: str | None = None
     repeats: int | None = None
     seed: int | None = None
-    metric: str | None = None
+    metric: str | OwnMetric | None = None
     quick: bool = False
 
     @classmethod
@@ -38,12 +41,12 @@ class Flags:
         target: str | None = None,
         repeats: int | None = None,
         seed: int | None = None,
-        metric: str | None = None,
+        metric: Any = None,
         quick: bool = False,
     ) -> "Flags":
         """Make flags from arguments as Python gives them, such as one name for a list, or a NumPy integer."""
         repeats, seed = (None if number is None else operator.index(number) for number in (repeats, seed))
-        return cls(_listed(datasets), _listed(methods), target, repeats, seed, metric, quick)
+        return cls(_listed(datasets), _listed(methods), target, repeats, seed, _metric(metric), quick)
 
     def pairs(self) -> list[tuple[str, str]]:
         single = {"target": self.target, "repeats": self.repeats, "seed": self.seed, "metric": self.metric}
@@ -72,20 +75,28 @@ def _listed(words: Words) -> list[str]:
     return [str(words)] if isinstance(words, str | PurePath) else [str(word) for word in words]
 
 
-def with_quick_part(flags: Flags, quick: Any) -> Flags:
+def _metric(given: Any) -> str | OwnMetric | None:
+    """Take a metric's name as it is. A scorer, a function or a mapping is a metric of one's own."""
+    if given is None or isinstance(given, str | OwnMetric):
+        return given
+    try:
+        return OwnMetric.model_validate(plain_values(given))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"metric: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+
+
+def with_quick_part(flags: Flags, part: Quick | None) -> Flags:
     """Turn --quick into the data sets and methods that the config's `quick` names."""
     if not flags.quick:
         return flags
-    if quick is None:
+    if part is None:
         raise InputError("--quick: the config names no quick part. Narrow it with --dataset and --method.")
-    part = Quick.model_validate(quick)
     return replace(flags, datasets=flags.datasets or part.datasets, methods=flags.methods or part.methods)
 
 
 def check_flags(flags: Flags) -> None:
     """Refuse a value that no config could take."""
-    if flags.metric not in (None, *METRICS):
-        raise InputError(f'--metric: no metric "{flags.metric}". {suggest(str(flags.metric), METRICS)}')
     if flags.repeats is not None and flags.repeats < 1:
         raise InputError(f"--repeats is {flags.repeats}. Give 1 or more.")
     if flags.seed is not None and not 0 <= flags.seed < 2**32:
@@ -93,7 +104,7 @@ def check_flags(flags: Flags) -> None:
 
 
 def apply_flags(config: Config, flags: Flags) -> Config:
-    """Narrow and alter a config as the flags ask."""
+    """Narrow and alter a config as the flags ask, but for --metric."""
     for name in flags.methods:
         if name not in config.methods:
             raise InputError(f'--method: the config has no method "{name}". {suggest(name, config.methods)}')
@@ -103,13 +114,9 @@ def apply_flags(config: Config, flags: Flags) -> Config:
         source.model_copy(update={"cv": source.cv.under(flagged)}) if source.cv else source
         for source in map(DatasetEntry.of, _datasets(config.datasets, flags))
     ]
-    metric = flags.metric or config.metric
     update: dict[str, Any] = {
         "datasets": tuple(datasets),
         "methods": methods,
-        "control": config.control if config.control in methods else None,
-        "metric": metric,
-        "also": tuple(name for name in dict.fromkeys(config.also) if name != metric),
         "cv": config.cv.under(flagged),
     }
     return config.model_copy(update=update)

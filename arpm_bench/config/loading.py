@@ -2,24 +2,22 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path, PurePath
 from typing import Any
 
 from arpm_bench.config.claims import doubtful_thresholds
-from arpm_bench.config.cross_validation import CrossValidation
-from arpm_bench.config.experiment import Column, Experiment
-from arpm_bench.config.extends import ConfigFile, bundled_configs, declaring, find_config, read_chain
+from arpm_bench.config.declared import Declared, read_declared
+from arpm_bench.config.experiment import Column, Experiment, Inherited
+from arpm_bench.config.extends import ConfigFile, bundled_configs, declaring, declaring_table, find_config
 from arpm_bench.config.flags import Flags, apply_flags, check_flags, with_quick_part
 from arpm_bench.config.methods import MethodResolver, code_beside
-from arpm_bench.config.mistakes import Mistakes
-from arpm_bench.config.paper import cv_in, protocol_changes, with_figures
-from arpm_bench.config.references import check_references
-from arpm_bench.config.schema import Config, DatasetEntry, MethodEntry, metric_in, task_in
-from arpm_bench.config.yaml_file import Place
+from arpm_bench.config.paper import PaperMetrics, metric_change, protocol_changes, read_paper, with_figures
+from arpm_bench.config.references import check_columns_named
+from arpm_bench.config.schema import Config
 from arpm_bench.data import catalogue
-from arpm_bench.data.source import Source
-from arpm_bench.metrics import DEFAULT_METRICS, METRICS, Metric
+from arpm_bench.metrics import METRICS
 from arpm_bench.text import printable
 from arpm_bench.user_code.files import UserCode
 from arpm_bench.user_code.objects import references_in
@@ -34,50 +32,36 @@ def load_experiment(given: ConfigLike, flags: Flags | None = None) -> Experiment
     flags = flags or Flags()
     check_flags(flags)
     located = given if isinstance(given, Mapping) else find_config(given)
-    chain = read_chain(located)
-    found = Mistakes(chain[-1].merged)
-    with found.at("quick"):
-        flags = with_quick_part(flags, found.document.values.get("quick"))
-    sources = _sources_by_file(chain, found)
-    labels = {source.name: source.label or source.name for level in sources for source in level}
-    methods = list({str(name): None for file in chain for name in _methods_in(file.merged.values)})
-    columns, readings, costly, unavailable = _resolve_methods(chain, flags, found)
-    with found.at():
-        folder = chain[declaring(chain, "datasets")].folder
-        declared = Config.model_validate(found.document.values, context={"folder": folder})
-        declared = declared.model_copy(update={"datasets": sources[-1]})
-        if not found.found:
-            check_references(declared, labels, methods, found)
-    found.raise_any()
-
-    config = apply_flags(_with_claim_scopes(declared, chain, sources), flags)
-    # The protocol to compare with is the paper's or, with no paper, the config's own.
-    paper = declaring(chain, "published", "path") if declared.published else -1
-    changes = protocol_changes(config, cv_in(chain[paper], declared.cv), sources[paper])
-    if config.metric != declared.metric:
-        changes.append(f"metric {config.metric}, not {declared.metric}")
-    config, figures = with_figures(config, chain[paper], sources[paper], labels, methods)
-    config = _with_claims_that_apply(config, chain)
-    if config.note and not flags.datasets:
-        log.info("%s", printable(config.note))
-    for name, reason in unavailable.items():
-        log.warning("Running without %s. %s", name, reason)
+    declared = read_declared(located)
+    chain = declared.chain
+    with declared.found.at("quick"):
+        flags = with_quick_part(flags, declared.config.quick)
+    declared.found.raise_any()
+    config = _flagged(declared, flags)
     name, command = _names(located)
-    return Experiment(
+    experiment = Experiment(
         name=name,
         config_name=command,
         folder=chain[-1].folder.absolute(),
         config=config,
-        declared_datasets=tuple(source.name for source in declared.datasets),
-        figures=figures,
+        declared_datasets=tuple(source.name for source in declared.config.datasets),
         flags=flags.words(),
-        protocol_changes=tuple(changes),
-        columns=columns,
-        readings=readings,
-        resolve_costly=costly,
-        unavailable=unavailable,
-        code=_code_for_data(config, chain),
+        protocol_changes=_changes(config, declared),
+        selection=flags,
+        own_metrics=declared.metrics.own,
+        files=_files(config, chain),
+        ancestors=_ancestors(declared),
     )
+    experiment = _with_methods(experiment, declared)
+    declared.found.raise_any()
+
+    experiment = _with_paper(replace(experiment, code=_code_for_data(config, chain)), declared)
+    experiment = _with_claims_that_apply(experiment, declared)
+    if config.note and not flags.datasets:
+        log.info("%s", printable(config.note))
+    for method, reason in experiment.unavailable.items():
+        log.warning("Running without %s. %s", method, reason)
+    return experiment
 
 
 def default_folder(config: str, flags: Flags) -> Path:
@@ -96,82 +80,94 @@ def _names(given: Path | Mapping[str, Any]) -> tuple[str, str]:
     return given.stem, given.name if given.is_absolute() else given.as_posix()
 
 
-def _methods_in(values: Mapping[str, Any]) -> Mapping[Any, Any]:
-    return values["methods"] if isinstance(values.get("methods"), dict) else {}
+def _flagged(declared: Declared, flags: Flags) -> Config:
+    """Apply the flags. A further metric that is the main one everywhere is listed once."""
+    config = apply_flags(_with_claim_scopes(declared), flags)
+    if flags.metric is not None:
+        config = declared.metrics.with_flag(config, flags.metric)
+    also = tuple(name for name in config.also if name != config.only_metric)
+    return config.model_copy(update={"also": also})
 
 
-def _sources_by_file(chain: Sequence[ConfigFile], found: Mistakes) -> list[tuple[DatasetEntry, ...]]:
-    """List the data sets as each config of the chain leaves them, with suites expanded."""
-    levels: list[tuple[DatasetEntry, ...]] = []
-    for level, file in enumerate(chain):
-        entries, own = file.own.values.get("datasets"), Mistakes(file.own)
-        context = {"folder": file.folder, "inherited": [other.folder for other in reversed(chain[:level])]}
-        sources: dict[str, DatasetEntry] = {}
-        for index, entry in enumerate(entries if isinstance(entries, list) else ()):
-            with own.at("datasets", index):
-                source = DatasetEntry.model_validate(entry, context=context)
-                if source.in_catalogue:
-                    catalogue.require(source.name, source.catalogue)
-                members = catalogue.expand(source.name, source.catalogue)
-                for name in members if source.in_catalogue else [source.name]:
-                    if name in sources:
-                        advice = "Remove one, or give each its own `name`."
-                        own.add(("datasets", index), f'there are two data sets called "{name}". {advice}')
-                    sources[name] = source.model_copy(update={"name": name})
-        found.found += own.found
-        levels.append(tuple(sources.values()) if entries or not levels else levels[-1])
-    return levels
+def _changes(config: Config, declared: Declared) -> tuple[str, ...]:
+    """Compare the run's protocol with the paper's or, with no paper, with the config's own."""
+    paper, _ = declared.as_of(declaring_table(declared.chain))
+    changes = protocol_changes(config, paper)
+    if other_metric := metric_change(config, declared.config):
+        changes.append(f"metric {other_metric}")
+    return tuple(changes)
 
 
-def _metrics(values: dict[str, Any], flags: Flags, found: Mistakes) -> list[Metric]:
-    """Find the main metric and the further ones, and note any that is of the other task."""
-    task, also = task_in(values), values.get("also") or []
-    named: list[tuple[Place, Any]] = [(("metric",), flags.metric or metric_in(values))]
-    named += [
-        (("also", index), name) for index, name in enumerate(also if isinstance(also, list) else [also])
-    ]
-    metrics = []
-    for place, name in named:
-        metric = METRICS.get(str(name))
-        if metric and metric.task != task:
-            own = ", ".join(other.name for other in METRICS.values() if other.task == task)
-            found.add(
-                place,
-                f"{name} is a metric of {metric.task}. Set `task: {metric.task}`, or choose from: {own}.",
-            )
-            return []
-        metrics.append(metric or DEFAULT_METRICS[task])
-    return metrics
+def _files(config: Config, chain: Sequence[ConfigFile]) -> tuple[Path, ...]:
+    table = [getattr(config.published, key, None) for key in ("path", "reader")]
+    return tuple(path.absolute() for path in (*(file.path for file in chain), *table) if path)
 
 
-def _resolve_methods(
-    chain: Sequence[ConfigFile], flags: Flags, found: Mistakes
-) -> tuple[dict[str, Column], dict[str, dict[str, Column]], dict[tuple[str, str], Any], dict[str, str]]:
+def _ancestors(declared: Declared) -> dict[tuple[str, str | None], Inherited]:
+    """List the names in each config that is extended, under what its manifest would say of it."""
+    ancestors = {}
+    for level, file in enumerate(declared.chain[:-1]):
+        config, _ = declared.as_of(level)
+        main = [name for source in config.datasets for name in config.metrics_of(source).values()]
+        name, _ = _names(file.path or {})
+        ancestors[name, file.own.values.get("extends")] = Inherited(
+            datasets=frozenset(source.name for source in config.datasets),
+            methods=frozenset(file.merged.method_names),
+            metrics=frozenset([*main, *map(str, config.also)]),
+        )
+    return ancestors
+
+
+def _with_methods(experiment: Experiment, declared: Declared) -> Experiment:
     """Resolve the methods that will run, and their readings, and say why an optional one cannot.
 
     The others are not imported, so --method can leave out one whose package is missing.
     """
-    values, columns, costly, unavailable = found.document.values, {}, {}, {}
+    config, found = experiment.config, declared.found
+    metrics = list(experiment.metrics.values()) if config.only_metric and config.task != "mixed" else []
+    entries = {}
+    columns = {}
     readings: dict[str, dict[str, Column]] = {}
-    metrics = _metrics(values, flags, found)
-    seed = cv_in(chain[-1], CrossValidation()).seed if flags.seed is None else flags.seed
-    for key, entry in _methods_in(values).items() if metrics else ():
-        name = str(key)
-        if flags.methods and name not in flags.methods:
-            continue
-        folders = [file.folder for file in reversed(chain) if key in _methods_in(file.own.values)]
-        resolver, before = MethodResolver(name, entry, folders, metrics, seed, found), len(found.found)
-        with found.at("methods", key):
+    costly = {}
+    unavailable = {}
+    for name, entry in config.methods.items():
+        folders = [file.folder for file in reversed(declared.chain) if name in file.own.method_names]
+        resolver = MethodResolver(name, config, folders, metrics, found)
+        before = len(found.found)
+        with found.at("methods", name):
+            entries[name] = resolver.written_out()
             if reason := resolver.why_unavailable():
                 unavailable[name] = reason
             elif (column := resolver.column()) and len(found.found) == before:
-                columns[name], readings[name] = column, {}
-                for reading, own in MethodEntry.model_validate(entry).readings.items():
+                columns[name] = column
+                readings[name] = {}
+                for reading, own in entry.readings.items():
                     if own.costly:
                         costly[name, reading] = cache(partial(resolver.late_column, reading))
                     elif other := resolver.column(reading):
                         readings[name][reading] = other
-    return columns, readings, costly, unavailable
+    return replace(
+        experiment,
+        config=config.model_copy(update={"methods": entries}),
+        columns=columns,
+        readings=readings,
+        resolve_costly=costly,
+        unavailable=unavailable,
+    )
+
+
+def _with_paper(experiment: Experiment, declared: Declared) -> Experiment:
+    """Read the published table. Its rivals may be the control, and stand in claims."""
+    paper, own_metrics = declared.as_of(declaring_table(declared.chain))
+    metrics = PaperMetrics(paper, METRICS | own_metrics, experiment)
+    table = read_paper(experiment.config, metrics, declared.labels, declared.methods)
+    check_columns_named(declared.config, [*declared.methods, *table.rivals], declared.found)
+    declared.found.raise_any()
+    experiment = with_figures(experiment, table, paper, metrics)
+    config = experiment.config
+    if config.control in (*config.methods, *experiment.rivals):
+        return experiment
+    return replace(experiment, config=config.model_copy(update={"control": None}))
 
 
 def _code_for_data(config: Config, chain: Sequence[ConfigFile]) -> tuple[UserCode, ...]:
@@ -187,21 +183,22 @@ def _code_for_data(config: Config, chain: Sequence[ConfigFile]) -> tuple[UserCod
     return tuple(code for code in gathered if code.files)
 
 
-def _with_claims_that_apply(config: Config, chain: Sequence[ConfigFile]) -> Config:
+def _with_claims_that_apply(experiment: Experiment, declared: Declared) -> Experiment:
     """Leave out claims that are about another metric, and warn of those that look mistyped."""
-    about = metric_in(chain[declaring(chain, "claims")].merged.values)
-    if config.claims and config.metric != about:
-        log.info("The claims are about %s, so they are left out.", about)
-        return config.model_copy(update={"claims": ()})
-    for warning in doubtful_thresholds(config.claims, METRICS[config.metric]):
-        log.warning("%s", warning)
-    return config
+    config = experiment.config
+    about, _ = declared.as_of(declaring(declared.chain, "claims"))
+    if config.claims and metric_change(config, about):
+        log.info("The claims are about %s, so they are left out.", about.only_metric or "other metrics")
+        return replace(experiment, config=config.model_copy(update={"claims": ()}))
+    if config.only_metric:
+        for warning in doubtful_thresholds(config.claims, experiment.metrics[config.only_metric]):
+            log.warning("%s", warning)
+    return experiment
 
 
-def _with_claim_scopes(
-    config: Config, chain: Sequence[ConfigFile], sources: Sequence[Sequence[Source]]
-) -> Config:
-    """A claim stays about the data sets of the config that made it, whatever extends that."""
+def _with_claim_scopes(declared: Declared) -> Config:
+    """Keep a claim about the data sets of the config that made it, whatever extends that."""
+    config, chain, sources = declared.config, declared.chain, declared.sources
     own = tuple(source.name for source in sources[declaring(chain, "claims")])
     inherited = own if own and set(own) != {source.name for source in config.datasets} else None
     catalogues = [source.catalogue for level in sources for source in level]

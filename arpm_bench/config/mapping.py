@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from arpm_bench.config.places import Place
 from arpm_bench.config.schema import MethodEntry
-from arpm_bench.config.yaml_file import Document, Place
+from arpm_bench.config.yaml_file import Document
 from arpm_bench.user_code.live import LiveObject
 
-_DATA_KEYS = ("X", "y", "groups", "generator")
+_DATA_KEYS = ("X", "y", "groups", "weight", "generator")
 
 
 def read_mapping(config: Mapping[str, Any]) -> Document:
@@ -19,6 +20,11 @@ def read_mapping(config: Mapping[str, Any]) -> Document:
     if isinstance(values.get("methods"), dict):
         values["methods"] = {name: _entry(entry) for name, entry in values["methods"].items()}
     return Document(values, spelt_none=set(_overridden_to_none(values)))
+
+
+def plain_values(value: Any) -> Any:
+    """Do the same to one value that is not a method's."""
+    return _plain(value, ())
 
 
 def _overridden_to_none(values: dict[str, Any]) -> Iterator[Place]:

@@ -15,7 +15,7 @@ from sklearn.utils import get_tags
 
 import arpm_bench
 from arpm_bench.config.mistakes import Mistakes
-from arpm_bench.config.yaml_file import Place
+from arpm_bench.config.places import Place
 from arpm_bench.errors import InputError
 from arpm_bench.method import Method
 from arpm_bench.metrics import Metric
@@ -25,13 +25,17 @@ from arpm_bench.user_code.objects import find_estimator, find_object, require_mo
 log = logging.getLogger(__name__)
 
 _VALUES_CHECKED = 200
+_OTHER_TASK = {"classifier": ", or remove `task: regression`", "regressor": ", or set `task: regression`"}
 _METHODS = {"scores": ("predict_proba", "decision_function"), "probabilities": ("predict_proba",)}
 
 
 def check_method(
     method: Method, here: Place, folder: Path, metrics: Sequence[Metric], found: Mistakes
 ) -> None:
-    """Note each mistake in a method. A step runs only if those before it found none."""
+    """Note each mistake in a method. A step runs only if those before it found none.
+
+    `metrics` is empty where they depend on the data set. `require_suitable` then follows, set by set.
+    """
     before, code = len(found.found), method.code
     with importable(code), redirect_stdout(sys.stderr):
         for path in method.paths():
@@ -48,7 +52,13 @@ def check_method(
                 method.build({})
                 _check_grid(method, here, found)
                 if len(found.found) == before:
-                    _require_suitable(method.build(method.points[0]), method, metrics)
+                    _check_first_point(method, metrics)
+
+
+def require_suitable(method: Method, metrics: Sequence[Metric], advice: str) -> None:
+    """Refuse a method that cannot do the task of the metrics, or give what they need."""
+    with importable(method.code), redirect_stdout(sys.stderr):
+        _require_suitable(method.build(method.points[0]), metrics, advice)
 
 
 def missing_package(method: Method) -> str:
@@ -154,23 +164,37 @@ def _validate(estimator: Any, only: str | None = None) -> None:
         )
 
 
-def _require_suitable(estimator: Any, method: Method, metrics: Sequence[Metric]) -> None:
-    """Refuse an estimator that cannot do the task, give what a metric needs, or be chosen as asked."""
-    name, regression = type(estimator).__name__, metrics[0].task == "regression"
+def _check_first_point(method: Method, metrics: Sequence[Metric]) -> None:
+    estimator = method.build(method.points[0])
     _validate(estimator)
-    wanted, kind = "regressor" if regression else "classifier", _estimator_type(estimator)
-    if not hasattr(estimator, "predict") or kind in {"classifier", "regressor", "clusterer"} - {wanted}:
-        other = {"classifier": ", or remove `task: regression`", "regressor": ", or set `task: regression`"}
-        raise InputError(
-            f"{name} is not a {wanted}. Name one, or a pipeline that ends in one{other.get(kind, '')}."
-        )
+    if metrics:
+        _require_suitable(estimator, metrics, _OTHER_TASK.get(_estimator_type(estimator), ""))
+    if method.select == "oob" and not any(key.endswith("oob_score") for key in estimator.get_params()):
+        name = type(estimator).__name__
+        raise InputError(f"`select: oob` needs a forest or bagging, and {name} has no oob_score. Use nested.")
+
+
+def _require_suitable(estimator: Any, metrics: Sequence[Metric], advice: str) -> None:
+    name = type(estimator).__name__
+    wanted = "regressor" if metrics[0].task == "regression" else "classifier"
+    others = {"classifier", "regressor", "clusterer"} - {wanted}
+    if not _may_have(estimator, "predict") or _estimator_type(estimator) in others:
+        raise InputError(f"{name} is not a {wanted}. Name one, or a pipeline that ends in one{advice}.")
     for metric in metrics:
         methods = _METHODS.get(metric.needs, ("predict",))
-        if not any(hasattr(estimator, one) for one in methods):
+        if not any(_may_have(estimator, one) for one in methods):
             lack = "neither" if len(methods) > 1 else "none"
             raise InputError(f"{metric.name} needs {' or '.join(methods)}, and {name} has {lack}.")
-    if method.select == "oob" and not any(key.endswith("oob_score") for key in estimator.get_params()):
-        raise InputError(f"`select: oob` needs a forest or bagging, and {name} has no oob_score. Use nested.")
+
+
+def _may_have(estimator: Any, method: str) -> bool:
+    """Whether it has a method, or may once it is fitted: a stack or a search settles its last step then."""
+    if hasattr(estimator, method):
+        return True
+    params = [(name.rpartition("__")[2], value) for name, value in estimator.get_params().items()]
+    is_stack = any(name == "final_estimator" and value is None for name, value in params)
+    is_search = any(name in ("param_grid", "param_distributions") for name, _ in params)
+    return hasattr(type(estimator), method) and (is_stack or is_search)
 
 
 def _estimator_type(estimator: Any) -> str:

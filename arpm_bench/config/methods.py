@@ -3,63 +3,82 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 from arpm_bench.config.experiment import Column
 from arpm_bench.config.grids import MAX_POINTS, axis_size, count_points, drawn_points, grid_points, grids_in
 from arpm_bench.config.method_checks import check_method, missing_package
 from arpm_bench.config.mistakes import Mistakes
 from arpm_bench.config.overlay import merge
-from arpm_bench.config.schema import MethodEntry
-from arpm_bench.config.yaml_file import Place
+from arpm_bench.config.places import Place
+from arpm_bench.config.schema import Config, MethodEntry, StandardName, task_for
+from arpm_bench.config.standard import standard_entry
+from arpm_bench.config.yaml_file import Document
 from arpm_bench.errors import InputError
 from arpm_bench.method import Method
-from arpm_bench.metrics import Metric
+from arpm_bench.metrics import Metric, Task
 from arpm_bench.user_code.files import UserCode, gather
 
 log = logging.getLogger(__name__)
 
-_NOT_OVERRIDDEN = ("per_dataset", "readings", "optional")
+_NOT_OVERRIDDEN = ("per_task", "per_dataset", "readings", "optional", "latex")
+
+Layer = tuple[Place, dict[str, Any]]
+"""Keys of a method as the config writes them, and where."""
 
 
 @dataclass(frozen=True)
 class MethodResolver:
-    """Resolves and checks one method's entry. What is wrong with it goes to `found`."""
+    """Resolves and checks one method of a valid config. What is wrong with it goes to `found`."""
 
     name: str
-    entry: dict[str, Any]
-    """As the config writes it."""
+    config: Config
+    """With the flags applied."""
     folders: Sequence[Path]
     """Of the configs that mention the method, nearest first."""
     metrics: Sequence[Metric]
-    seed: int
+    """Those of every data set. Empty if the data sets differ in them."""
     found: Mistakes
 
     def why_unavailable(self) -> str:
         """Say why an optional method cannot run, if it cannot."""
-        if not MethodEntry.model_validate(self.entry).optional:
+        if not self._entry.optional:
             return ""
-        method = self._resolved(self.entry, ("methods", self.name))
-        package = method and missing_package(method)
-        return f"{self.name} needs the package {package}: pip install {package}" if package else ""
+        for task in self._tasks:
+            entry = self._merged(self._layers(task), task)
+            method = self._resolved(entry, self._here, self.config.cv.seed) if entry else None
+            if method and (package := missing_package(method)):
+                return f"{self.name} needs the package {package}: pip install {package}"
+        return ""
+
+    def written_out(self) -> MethodEntry:
+        """Return the entry as it runs on the first task, with that on the other task under `per_task`."""
+        entries = {task: self._merged(self._layers(task), task) for task in self._tasks}
+        first = entries.pop(self._tasks[0])
+        if first is None:
+            return self._entry
+        kept = {key: getattr(self._entry, key) for key in _NOT_OVERRIDDEN}
+        kept["per_task"] = {
+            task: entry.model_dump(by_alias=True, exclude=set(_NOT_OVERRIDDEN))
+            for task, entry in entries.items()
+            if entry
+        }
+        return first.model_copy(update=kept)
 
     def column(self, reading: str | None = None) -> Column | None:
         """Resolve the method for every data set: as configured, or as one of its readings has it."""
-        entry, here = MethodEntry.model_validate(self.entry), ("methods", self.name)
-        overrides: list[tuple[Place, dict[str, Any]]] = []
-        if reading is not None:
-            overrides.append(((*here, "readings", reading), entry.readings[reading].model_extra or {}))
-        method = self._checked(overrides)
-        per_dataset = {
-            dataset: self._checked([((*here, "per_dataset", dataset), own), *overrides])
-            for dataset, own in entry.per_dataset.items()
-        }
-        if method is None:
+        columns = {task: column for task in self._tasks if (column := self._column_for(task, reading))}
+        if len(columns) < len(self._tasks):
             return None
+        first = columns[self._tasks[0]]
         if reading is None:
-            _warn_of_method(self.name, method)
-        return Column(method, {dataset: own for dataset, own in per_dataset.items() if own})
+            _warn_of_method(self.name, first.method)
+        if len(columns) == 1:
+            return first
+        entries = {method: entry for column in columns.values() for method, entry in column.entries.items()}
+        return replace(first, per_task=columns, entries=entries)
 
     def late_column(self, reading: str) -> Column:
         """Resolve a reading after the config was loaded, and raise what is wrong with it."""
@@ -68,38 +87,117 @@ class MethodResolver:
         alone.found.raise_any()
         return cast(Column, column)
 
-    def _checked(self, overrides: Sequence[tuple[Place, dict[str, Any]]]) -> Method | None:
-        """Lay the overrides over the entry in turn. A mistake is put down to the last."""
-        values = {key: value for key, value in self.entry.items() if key not in _NOT_OVERRIDDEN}
-        place: Place = ("methods", self.name)
-        for place, override in overrides:
-            # An override that drops the scaling of a live estimator must not also change its input.
-            if values.get("input") is None and values.get("scale") not in (None, "none"):
-                values["input"] = "prepared"
-            for key in override.keys() & _NOT_OVERRIDDEN:
-                self.found.add((*place, key), f"{key} belongs to the method's own entry. Move it there.")
-            values = merge(values, override, self.found.document, place)
-        method = self._resolved(values, place)
-        if method is not None:
-            check_method(method, place, self.folders[0], self.metrics, self.found)
-        return method
+    @property
+    def _entry(self) -> MethodEntry:
+        return self.config.methods[self.name]
 
-    def _resolved(self, values: dict[str, Any], place: Place) -> Method | None:
-        with self.found.at(*place):
-            entry = MethodEntry.model_validate(values)
-            with self.found.at(*place, "grid"):
-                method = Method(
-                    estimator=entry.estimator,
-                    params=entry.params,
-                    points=_points(entry, self.seed),
-                    scale=entry.scale,
-                    select=entry.select,
-                    seeds=entry.seeds,
-                    raw=entry.takes_raw,
-                    drawn=entry.draws is not None,
-                )
-                return replace(method, code=code_beside(self.folders, method.paths()))
+    @property
+    def _here(self) -> Place:
+        return "methods", self.name
+
+    @cached_property
+    def _tasks(self) -> list[Task]:
+        """The tasks that the run's data sets may have, with classification first."""
+        config = self.config
+        return sorted({task_for(kind) for source in config.datasets for kind in config.kinds_of(source)})
+
+    def _column_for(self, task: Task, reading: str | None) -> Column | None:
+        config, entries = self.config, {}
+        own_cv = self._entry.readings[reading].cv if reading else None
+
+        def checked(dataset: str | None, seed: int) -> Method | None:
+            layers = self._layers(task, dataset, reading)
+            place = layers[-1][0]
+            entry = self._merged(layers, task)
+            method = self._resolved(entry, place, seed) if entry else None
+            if entry and method:
+                check_method(method, place, self.folders[0], self.metrics, self.found)
+                entries[method] = entry
+            return method
+
+        usual_seed = config.cv.under(own_cv).seed
+        method = checked(None, usual_seed)
+        if method is None:
+            return None
+        seeds = {
+            source.name: config.cv_of(source).under(own_cv).seed
+            for source in config.datasets
+            if task in map(task_for, config.kinds_of(source))
+        }
+        # In a mixed study, only the run's own data sets have a known task.
+        differing = [name for name in self._entry.per_dataset if name in seeds or config.task != "mixed"]
+        differing += [name for name in seeds if method.drawn and seeds[name] != usual_seed]
+        own = {name: checked(name, seeds.get(name, usual_seed)) for name in dict.fromkeys(differing)}
+        per_dataset = {name: other for name, other in own.items() if other}
+        return Column(method, per_dataset, entries=entries, origin=self.found.document.origin(self._here))
+
+    def _layers(self, task: Task, dataset: str | None = None, reading: str | None = None) -> list[Layer]:
+        """List what is laid over what: the entry, its task's keys, its data set's, and then a reading's."""
+        entry, here = self._entry, self._here
+        # The validated entry has lost its nulls, which remove keys of a standard method.
+        written = {str(name): keys for name, keys in self.found.document.values["methods"].items()}[self.name]
+        layers = [(here, {key: value for key, value in written.items() if key not in _NOT_OVERRIDDEN})]
+        if task in entry.per_task:
+            layers.append(((*here, "per_task", task), entry.per_task[task]))
+        if dataset in entry.per_dataset:
+            layers.append(((*here, "per_dataset", dataset), entry.per_dataset[dataset]))
+        if reading is not None:
+            layers.append(((*here, "readings", reading), entry.readings[reading].model_extra or {}))
+        return layers
+
+    def _merged(self, layers: Sequence[Layer], task: Task) -> MethodEntry | None:
+        """Lay the layers over each other. A mistake is put down to the last."""
+        values: dict[str, Any] = {}
+        standard = None
+        for place, layer in layers:
+            for key in layer.keys() & _NOT_OVERRIDDEN:
+                self.found.add((*place, key), f"{key} belongs to the method's own entry. Move it there.")
+            if layer.get("standard") in get_args(StandardName):
+                standard, values = layer["standard"], standard_entry(layer["standard"], task)
+                layer = {key: value for key, value in layer.items() if key != "standard"}
+            elif standard and layer.get("estimator"):
+                standard, values = None, {}
+            if standard:
+                values = _without_fixed_axes(values, layer)
+            values = _laid_over(values, layer, self.found.document, place)
+        with self.found.at(*layers[-1][0]):
+            return MethodEntry.model_validate(values).model_copy(update={"standard": standard})
         return None
+
+    def _resolved(self, entry: MethodEntry, place: Place, seed: int) -> Method | None:
+        with self.found.at(*place, "grid"):
+            method = Method(
+                estimator=entry.estimator,
+                params=entry.params,
+                points=_points(entry, seed),
+                scale=entry.scale,
+                select=entry.select,
+                seeds=entry.seeds,
+                raw=entry.takes_raw,
+                drawn=entry.draws is not None,
+            )
+            return replace(method, code=code_beside(self.folders, method.paths()))
+        return None
+
+
+def _laid_over(
+    values: dict[str, Any], layer: dict[str, Any], document: Document, place: Place
+) -> dict[str, Any]:
+    # An override that drops the scaling of a live estimator must not also change its input.
+    if values.get("input") is None and values.get("scale") not in (None, "none"):
+        values = values | {"input": "prepared"}
+    merged = merge(values, layer, document, place)
+    if not merged.get("grid") and not layer.get("draws"):
+        merged.pop("draws", None)
+    return merged
+
+
+def _without_fixed_axes(standard: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+    """Take out of a standard search the parameters that the user fixes, which it would else override."""
+    grid, fixed = standard.get("grid"), layer.get("params")
+    if not isinstance(grid, dict) or not isinstance(fixed, dict):
+        return standard
+    return standard | {"grid": {name: axis for name, axis in grid.items() if name not in fixed}}
 
 
 def code_beside(folders: Sequence[Path], paths: Sequence[str]) -> UserCode:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, get_args
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from arpm_bench.config.schema import Config, MethodEntry, Reading
-from arpm_bench.config.yaml_file import Document, Place
+from arpm_bench.config.places import Place, expected_at
+from arpm_bench.config.yaml_file import Document
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.text import quoted
 
@@ -65,10 +65,8 @@ def _describe(detail: ErrorDetails, location: Place, values: Any) -> tuple[Place
     if kind == "missing":
         return (*place, location[-1]), f'the key "{location[-1]}" is missing. Add it.'
     if kind == "extra_forbidden":
-        return (
-            place,
-            f"unknown key {quoted(location[-1])}. {suggest(str(location[-1]), _keys(location[:-1]))}",
-        )
+        keys = expected_at(tuple(step for step in location[:-1] if not str(step).startswith("<"))).keys
+        return place, f"unknown key {quoted(location[-1])}. {suggest(str(location[-1]), keys)}"
     if kind == "value_error":
         return place, f"{detail['msg'].removeprefix('Value error, ').rstrip('.')}."
     key = next((step for step in reversed(place) if isinstance(step, str)), "the config")
@@ -92,23 +90,3 @@ def _written(location: Place, values: Any) -> Place:
             place.append(step)
             values = values[step]
     return tuple(place)
-
-
-def _keys(location: Place) -> list[str]:
-    """List the keys of the mapping at a location."""
-    section: type[BaseModel] = Config
-    named = False
-    for step in (step for step in location if not str(step).startswith("<")):
-        field = None if named else section.model_fields.get(str(step))
-        named = field is not None and step in ("methods", "grid", "per_dataset", "readings")
-        if field is not None:
-            section = _section_in(field.annotation) or section
-    # An entry under per_dataset or readings takes the keys of a method.
-    sections: list[type[BaseModel]] = [MethodEntry, Reading] if section is Reading else [section]
-    return [field.alias or name for one in sections for name, field in one.model_fields.items()]
-
-
-def _section_in(annotation: Any) -> type[BaseModel] | None:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return annotation
-    return next(filter(None, map(_section_in, get_args(annotation))), None)

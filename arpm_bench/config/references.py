@@ -1,13 +1,14 @@
 """Checking the names by which one part of a config refers to another."""
 
 from collections.abc import Collection
+from functools import partial
 
 from arpm_bench.config.claims import Claim
 from arpm_bench.config.expressions import FACTS, names_in
 from arpm_bench.config.mistakes import Mistakes
+from arpm_bench.config.places import Place
 from arpm_bench.config.schema import Config
 from arpm_bench.config.stock_readings import AS_CONFIGURED, STOCK_READINGS
-from arpm_bench.config.yaml_file import Place
 from arpm_bench.data import catalogue
 from arpm_bench.errors import suggest
 
@@ -15,14 +16,10 @@ from arpm_bench.errors import suggest
 def check_references(
     config: Config, datasets: Collection[str], methods: Collection[str], found: Mistakes
 ) -> None:
-    """`datasets` and `methods` are those of the config and of all that it extends."""
-
-    def require(place: Place, kind: str, name: str, known: Collection[str]) -> None:
-        if name not in known:
-            found.add(place, f'the config has no {kind} "{name}". {suggest(name, known)}')
-
-    if config.control is not None:
-        require(("control",), "method", config.control, methods)
+    """Check all names but those that may be a rival's. The names given include those of extended configs."""
+    require = partial(_require, found)
+    for name in () if isinstance(config.curves, bool) else config.curves:
+        require(("curves",), "method", name, methods)
     for name, entry in config.methods.items():
         for dataset in entry.per_dataset:
             require(("methods", name, "per_dataset", dataset), "data set", dataset, datasets)
@@ -37,7 +34,8 @@ def check_references(
                         cv.under(reading.cv)
     cells = set()
     for index, deviation in enumerate(config.deviations):
-        require(("deviations", index, "dataset"), "data set", deviation.dataset, datasets)
+        if deviation.dataset is not None:
+            require(("deviations", index, "dataset"), "data set", deviation.dataset, datasets)
         require(("deviations", index, "method"), "method", deviation.method, methods)
         if deviation.reading and deviation.method in config.methods:
             known = [*config.methods[deviation.method].readings, *STOCK_READINGS]
@@ -45,7 +43,8 @@ def check_references(
                 ("deviations", index, "reading"), f"reading of {deviation.method}", deviation.reading, known
             )
         if (deviation.dataset, deviation.method) in cells:
-            found.add(("deviations", index), "this cell is listed twice under deviations. Remove one.")
+            what = "column" if deviation.dataset is None else "cell"
+            found.add(("deviations", index), f"this {what} is listed twice under deviations. Remove one.")
         cells.add((deviation.dataset, deviation.method))
     catalogues = [source.catalogue for source in config.datasets]
     for index, claim in enumerate(config.claims):
@@ -53,12 +52,28 @@ def check_references(
         for name in claim.datasets or ():
             for member in (name,) if name in datasets else catalogue.expand_among(name, catalogues):
                 require((*here, "datasets"), "data set", member, datasets)
+
+
+def check_columns_named(config: Config, methods: Collection[str], found: Mistakes) -> None:
+    """Check the names of the control, the anchor and the claims. `methods` includes the rivals."""
+    require = partial(_require, found)
+    if config.control is not None:
+        require(("control",), "method", config.control, methods)
+    if config.published and config.published.anchor is not None:
+        require(("published", "anchor"), "method", config.published.anchor, methods)
+    for index, claim in enumerate(config.claims):
+        here = ("claims", index)
         for place, name in _methods_named(claim):
             require((*here, *place), "method", name, methods)
         for axis in "xy" if claim.spearman else "":
             with found.at(*here, "spearman", axis):
                 for name in sorted(names_in(getattr(claim.spearman, axis))):
                     require((*here, "spearman", axis), "method or fact", name, [*methods, *FACTS])
+
+
+def _require(found: Mistakes, place: Place, kind: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        found.add(place, f'the config has no {kind} "{name}". {suggest(name, known)}')
 
 
 def _methods_named(claim: Claim) -> list[tuple[Place, str]]:

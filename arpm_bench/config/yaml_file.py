@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 import yaml
 
+from arpm_bench.config.places import Place, expected_at
 from arpm_bench.data.readers.files import read_text
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
@@ -17,9 +18,6 @@ MAX_DEPTH = 40
 MAX_VALUES = 200_000
 """Values once aliases are expanded."""
 
-Place = tuple[str | int, ...]
-"""The keys and list positions that lead to a value."""
-
 _TAG = "tag:yaml.org,2002:"
 _PLAIN, _MERGE = "plain", "<<"
 _INTEGER = re.compile(r"[-+]?[0-9]{1,100}(_[0-9]{3}){0,30}")
@@ -28,15 +26,6 @@ _INFINITY = re.compile(r"[-+]?\.(inf|Inf|INF)")
 _WORDS = {"true": True, "false": False}
 # A classifier would take the text "no" for true, so parameters also know YAML 1.1's words and Python's.
 _PARAMETER_WORDS = _WORDS | {"yes": True, "on": True, "no": False, "off": False}
-_TEXT_KEYS = frozenset(
-    {"title", "extends", "control", "name", "label", "path", "test", "checksum", "target", "drop", "group"}
-    | {"positive", "missing", "categorical", "sheet", "column", "rename", "ignore", "dataset", "datasets"}
-    | {"method", "than", "says", "reason", "source", "reading", "features", "member", "splits"}
-    | {"tuning_splits", "classes", "terms", "not_comparable"}
-)
-_KEYED_BY_NAME = frozenset(
-    {"methods", "per_dataset", "readings", "rename", "classes", "terms", "tolerance", "not_comparable"}
-)
 
 
 @dataclass(frozen=True)
@@ -46,6 +35,12 @@ class Document:
     """file:line for each place. The empty place has the file alone."""
     spelt_none: Collection[Place] = ()
     """Parameters set to None, which unlike null is a value and removes nothing."""
+
+    @property
+    def method_names(self) -> list[str]:
+        """The keys under `methods`, whether or not the document is valid."""
+        methods = self.values.get("methods")
+        return [str(name) for name in methods] if isinstance(methods, dict) else []
 
     def origin(self, place: Place) -> str:
         """Where a value was written or, if it is missing, the entry that lacks it."""
@@ -130,7 +125,7 @@ class _Reader:
         if isinstance(node, yaml.SequenceNode):
             return [self._entry(item, item, (*place, index)) for index, item in enumerate(node.value)]
         # Keys are names, except inside a parameter's value, such as the classes of class_weight.
-        typed = _in_parameters(place[:-1])
+        typed = expected_at(place[:-1]).is_parameter
         return {
             int(name) if typed and _INTEGER.fullmatch(name) else name: self._entry(key, item, (*place, name))
             for name, (key, item) in self._pairs(node, len(place)).items()
@@ -167,28 +162,13 @@ class _Reader:
         return merged | own
 
 
-def _keys(place: Place) -> list[str]:
-    """List the keys of the schema on the way to a place, without the names that the user chose."""
-    keys: list[str] = []
-    is_name = False
-    for step in place:
-        if isinstance(step, str) and not is_name:
-            keys.append(step)
-        is_name = isinstance(step, str) and not is_name and step in _KEYED_BY_NAME
-    return keys
-
-
-def _in_parameters(place: Place) -> bool:
-    return not {"params", "grid"}.isdisjoint(_keys(place))
-
-
 def _scalar(text: str, place: Place) -> Any:
     """Read unquoted text as its place asks: a name stays text, even if it looks like a number."""
-    parameter = _in_parameters(place)
+    expected = expected_at(place)
+    parameter = expected.is_parameter
     if text in ("", "~", "null", "Null", "NULL") or (parameter and text == "None"):
         return None
-    keys = _keys(place)
-    if not parameter and "generator" not in keys and _TEXT_KEYS.intersection(keys[-1:]):
+    if expected.is_text:
         return text
     if _INTEGER.fullmatch(text):
         return int(text)

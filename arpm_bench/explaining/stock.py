@@ -161,7 +161,7 @@ def _balanced_weights(job: Job) -> Trial | None:
 def _balanced_accuracy(job: Job) -> Trial | None:
     def figure(cell: Cell) -> float:
         right = fmean(cell.also[_BALANCED.name])
-        return right if job.metric.higher_is_better else _BALANCED.perfect - right
+        return right if job.metric.higher_is_better else float(_BALANCED.error(right))
 
     return Trial(with_further_metrics(job), figure) if job.metric.binomial else None
 

@@ -10,8 +10,9 @@ from arpm_bench import InputError
 from arpm_bench.config.extends import bundled_names, find_config
 from arpm_bench.config.flags import Flags
 from arpm_bench.config.grids import Range, count_points, grid_points
+from arpm_bench.config.json_schema import schema_text
 from arpm_bench.config.loading import load_experiment
-from arpm_bench.config.starter import schema_text, write_starter
+from arpm_bench.config.starter import write_starter
 from arpm_bench.config.yaml_file import read_document
 from arpm_bench.locations import CONFIGS
 from arpm_bench.user_code.files import gather
@@ -56,7 +57,7 @@ def load(tmp_path, monkeypatch):
         (
             "cv: {folds: 5}",
             "metric: acuracy",
-            'c.yaml:3: metric cannot be "acuracy". Did you mean "accuracy"?',
+            'c.yaml:3: there is no metric "acuracy". Did you mean "accuracy"?',
         ),
         ("cv: {folds: 5}", "control: knn", 'c.yaml:3: the config has no method "knn". Did you mean "kNN"?'),
         (
@@ -124,9 +125,9 @@ def test_an_empty_optional_key_is_unset_and_quoted_digits_are_a_number(load):
     assert (experiment.methods["kNN"].params, experiment.cv.folds, experiment.title) == ({}, 5, "")
 
 
-def test_all_mistakes_come_at_once(load):
+def test_all_mistakes_in_the_keys_come_at_once(load):
     with pytest.raises(InputError) as error:
-        load(GOOD.replace("wine", "wien").replace("folds", "fold").replace("p: 1", "q: 1") + "control: x")
+        load(GOOD.replace("wine", "wien").replace("folds", "fold").replace("params", "parms") + "control: x")
     lines = str(error.value).splitlines()
     assert lines[0] == "the config has 3 mistakes:"
     assert [line.split(":")[1] for line in lines[1:]] == ["2", "3", "7"]
@@ -298,7 +299,7 @@ def test_the_shipped_schema_is_current_and_catches_mistakes(tmp_path):
     jsonschema.validate(values, schema)
     for wrong in (
         {"cv": {"fold": 3}},
-        {"metric": "auc"},
+        {"metric": {"object": "a.b", "better": "less"}},
         {"methods": {"M": {"scale": "z"}}},
         {"datasets": [{"pth": 1}]},
     ):
