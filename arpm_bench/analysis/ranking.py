@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from arpm_bench.analysis.significance import ALPHA, differences, holm, tied, wilcoxon_by_row
-from arpm_bench.comparison.long_table import contenders, errors, merit, wide
+from arpm_bench.comparison.panel import Panel, mean_of_present
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.results.tables import Results
 
@@ -70,12 +70,13 @@ def merits(long: pd.DataFrame) -> pd.DataFrame:
     Wilcoxon's test weighs differences across data sets. Where their units differ, each data set's figures
     are therefore divided by their mean error, or without a perfect figure by their mean size.
     """
-    rows = contenders(long)
-    values = merit(rows)
-    if len(rows[["metric", "sign"]].drop_duplicates()) > 1 and not rows["percent"].all():
-        sizes = errors(rows).fillna(rows["figure"].abs()).groupby(rows["dataset"]).transform("mean")
-        values = values / sizes.where(sizes > 0, 1)
-    return wide(rows, values)
+    panel = Panel.of(long)
+    values = panel.standing
+    if panel.relative and (long["metric"].nunique() > 1 or long["sign"].nunique() > 1):
+        real = np.where(np.isfinite(values), values, math.nan)
+        sizes = mean_of_present(np.where(np.isnan(panel.perfect), np.abs(real), panel.errors(real)), axis=1)
+        values = values / np.where(sizes > 0, sizes, 1)[:, None]
+    return pd.DataFrame(values, panel.datasets, panel.methods)
 
 
 def complete_part(table: pd.DataFrame) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from arpm_bench.comparison.panel import Floats
 
 MEAN_RATING = 1000.0
 _POINTS_PER_LOG_ODDS = 400 / math.log(10)

@@ -7,13 +7,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 from scipy import special
 
-from arpm_bench.comparison.long_table import errors, merit, wide
-
-Floats = NDArray[np.float64]
+from arpm_bench.comparison.panel import Floats, Mask, Panel, mean_of_present
 
 LEVEL = 0.02
 """The share of honest tables that may get a lean, and again that may get an overstated margin."""
@@ -40,38 +36,36 @@ class Shift:
     """Whether the interval leaves out zero, and the size is one that matters."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Gaps:
     """Published minus measured for each cell that has both, positive where the published one is better."""
 
-    table: pd.DataFrame
-    """Data sets x methods, with NaN for a wild cell too."""
-    wild: pd.DataFrame
-    tolerances: pd.Series
-    """Each data set's mean T, in the unit of the gaps."""
+    table: Floats
+    """(data sets, methods), with NaN for a wild cell too."""
+    wild: Mask
+    columns: list[int]
+    """The methods that have such a cell."""
+    tolerances: Floats
+    """(data sets,) the mean T, in the unit of the gaps."""
     relative: bool
     """Whether that unit is a share of the measured error. Else it is points."""
 
-    def wild_sets(self, *methods: str) -> tuple[str, ...]:
-        """Name the data sets on which one of these methods has a wild cell."""
-        return tuple(self.wild.index[self.wild[list(methods)].any(axis="columns")])
-
-    def shift(self, values: pd.Series, tail: float) -> Shift:
+    def shift(self, values: Floats, tail: float) -> Shift:
         """Test the mean of a value for each data set against zero, with `tail` as the level on each side.
 
         A data set weighs 1 / T, since the small ones are the noisy ones. The standard error is the HC2
         sandwich estimate, which holds whether or not the noise follows the weights.
         """
-        values = values.dropna()
+        present = ~np.isnan(values)
+        values, tolerances = values[present], self.tolerances[present]
         n = len(values)
         if not n:
             return Shift(0)
-        tolerances = self.tolerances[values.index].to_numpy()
         weights = 1 / tolerances / np.sum(1 / tolerances)
-        size = float(weights @ values.to_numpy())
+        size = float(weights @ values)
         if n < LEAST_DATASETS:
             return Shift(n, size)
-        error = math.sqrt(np.sum((weights * (values.to_numpy() - size)) ** 2 / (1 - weights)))
+        error = math.sqrt(np.sum((weights * (values - size)) ** 2 / (1 - weights)))
         critical = float(special.stdtrit(n - 1, 1 - tail))
         least = min(_LEAST_SHARE if self.relative else _LEAST_POINTS, float(np.median(tolerances)) / 2)
         detectable = max(
@@ -82,34 +76,20 @@ class Gaps:
         return Shift(n, size, size - reach, size + reach, detectable, abs(size) > max(reach, least))
 
 
-def is_relative(long: pd.DataFrame) -> bool:
-    """Whether differences are shares of an error, as they are unless all metrics are in percent."""
-    return not long["percent"].all()
-
-
-def lead(ours: pd.DataFrame, theirs: pd.DataFrame, relative: bool) -> pd.Series:
-    """Give how much better one figure is than another, for rows of the long table with the same index.
-
-    A relative lead is a share of their error. Any loss to a perfect figure counts as -1.
-    """
-    points = merit(ours) - merit(theirs)
-    if not relative:
-        return points
-    their_errors = errors(theirs)
-    return (points / their_errors).mask(their_errors == 0, np.sign(points))
-
-
-def find_gaps(long: pd.DataFrame) -> Gaps:
+def find_gaps(panel: Panel) -> Gaps:
     """Pair each judged published figure with its measured one, and set the wild cells aside."""
-    cells = long.dropna(subset="figure").set_index(["dataset", "method"])
-    published = cells[(cells["source"] == "published") & cells["tolerance"].notna()]
-    published, measured = published.align(cells[cells["source"] == "measured"], join="inner", axis="index")
-    relative = is_relative(long)
-    tolerances = published["tolerance"]
-    if relative:
+    is_judged = ~np.isnan(panel.tolerances) & np.isfinite(panel.measured)
+    gaps = np.where(is_judged, panel.leads(panel.published, panel.measured), math.nan)
+    tolerances = np.where(is_judged, panel.tolerances, math.nan)
+    if panel.relative:
         # An error under T is mostly noise, and at zero it could not divide.
-        tolerances = tolerances / errors(measured).clip(lower=tolerances)
-    names = published.index.to_frame(index=False)
-    gaps, limits = wide(names, lead(published, measured, relative)), wide(names, tolerances)
-    wild = (gaps - gaps.median()).abs() > WILD * limits
-    return Gaps(gaps.mask(wild), wild, limits.mean(axis="columns"), relative)
+        tolerances /= np.maximum(panel.errors(panel.measured), tolerances)
+    medians = np.ma.median(np.ma.masked_invalid(gaps), axis=0).filled(math.nan) if gaps.size else 0
+    wild = np.abs(gaps - medians) > WILD * tolerances
+    return Gaps(
+        table=np.where(wild, math.nan, gaps),
+        wild=wild,
+        columns=np.flatnonzero(is_judged.any(axis=0)).tolist(),
+        tolerances=mean_of_present(tolerances, axis=1),
+        relative=panel.relative,
+    )

@@ -1,13 +1,13 @@
 """The leaderboard: every method's Elo, mean rank, win rate and improvability over the data sets."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from arpm_bench.comparison import elo
-from arpm_bench.comparison.long_table import contenders, errors, merit, wide
+from arpm_bench.comparison.panel import ROUNDING, Floats, Panel, mean_of_present
 
 COLUMNS = {
     "method": str,
@@ -22,8 +22,6 @@ COLUMNS = {
     "imputed": int,
 }
 _INTERVAL = (0.025, 0.975)
-_ROUNDING = 1e-11
-"""A measured figure ties with those within this share of its size. A published one is taken as printed."""
 _DECIMALS = 6
 """Of a rating. Beyond them, methods with equal records would differ by rounding error."""
 
@@ -67,30 +65,29 @@ def leaderboard(long: pd.DataFrame, anchor: str | None = None) -> pd.DataFrame:
     >>> leaderboard(long)[["method", "mean_rank", "improvability"]].values.tolist()
     [['Mine', 1.0, 0.0], ['Ridge', 2.0, 0.75]]
     """
-    rows = _playing(long)
-    if rows.empty:
+    panel = _playing(long)
+    if not panel.methods:
         return pd.DataFrame(columns=list(COLUMNS)).astype(COLUMNS)
-    won = _wins(rows)
-    plays = ~np.isnan(won.to_numpy())
+    won = _wins(panel)
+    plays = ~np.isnan(won)
     players = plays.sum(axis=1, keepdims=True)
-    ratings, samples = _ratings(won, anchor)
+    ratings, samples = _ratings(panel, won, anchor)
     low, high = np.quantile(samples, _INTERVAL, axis=0) if len(won) > 1 else (math.nan, math.nan)
-    by_method = rows.groupby("method", sort=False)
     table = pd.DataFrame(
         {
-            "method": won.columns,
-            "source": by_method["source"].first().to_numpy(),
-            "elo": ratings.to_numpy(),
+            "method": panel.methods,
+            "source": ["measured" if was_run else "published" for was_run in panel.was_run],
+            "elo": ratings,
             "elo_low": low,
             "elo_high": high,
-            "mean_rank": np.nanmean(players - won.to_numpy(), axis=0),
+            "mean_rank": mean_of_present(players - won, axis=0),
             "win_rate": np.nansum(won, axis=0) / (plays * (players - 1)).sum(axis=0),
-            "improvability": _improvability(rows),
+            "improvability": _improvability(panel),
             "datasets": plays.sum(axis=0),
-            "imputed": by_method["imputed"].sum().to_numpy(),
+            "imputed": panel.imputed.sum(axis=0),
         }
     )
-    return table.astype(COLUMNS).sort_values("elo", ascending=False, kind="stable", ignore_index=True)
+    return table.sort_values("elo", ascending=False, kind="stable", ignore_index=True)
 
 
 def place_of(long: pd.DataFrame, method: str) -> Place | None:
@@ -98,18 +95,19 @@ def place_of(long: pd.DataFrame, method: str) -> Place | None:
 
     With one data set nothing can be told from luck, so the method ties with all.
     """
-    rows = _playing(long)
-    if not rows["method"].eq(method).any():
+    panel = _playing(long)
+    if method not in panel.methods:
         return None
-    won = _wins(rows)
-    ratings, samples = _ratings(won, None)
-    place = 1 + int((ratings > ratings[method]).sum())
-    nearest_first = (ratings - ratings[method]).abs().drop(method).sort_values(kind="stable").index
-    if len(won) == 1:
+    ours = panel.methods.index(method)
+    ratings, samples = _ratings(panel, _wins(panel), None)
+    place = 1 + int((ratings > ratings[ours]).sum())
+    others = [other for other in np.argsort(np.abs(ratings - ratings[ours]), kind="stable") if other != ours]
+    nearest_first = np.array(panel.methods, dtype=object)[others]
+    if len(panel.datasets) == 1:
         return Place(place, len(ratings), 1, len(ratings), (), tuple(nearest_first), ())
-    leads = -samples[nearest_first].sub(samples[method], axis="index")
+    leads = samples[:, [ours]] - samples[:, others]
     low, high = np.quantile(leads, _INTERVAL, axis=0)
-    best, worst = np.quantile(1 + (leads < 0).sum(axis="columns"), _INTERVAL, method="nearest")
+    best, worst = np.quantile(1 + (leads < 0).sum(axis=1), _INTERVAL, method="nearest")
     return Place(
         place=place,
         of=len(ratings),
@@ -123,37 +121,51 @@ def place_of(long: pd.DataFrame, method: str) -> Place | None:
 
 def elo_samples(long: pd.DataFrame, anchor: str | None = None) -> pd.DataFrame:
     """Give the ratings from which the leaderboard takes its intervals: resamples x methods."""
-    rows = _playing(long)
-    return pd.DataFrame() if rows.empty else _ratings(_wins(rows), anchor)[1]
+    panel = _playing(long)
+    if not panel.methods:
+        return pd.DataFrame()
+    _, samples = _ratings(panel, _wins(panel), anchor)
+    return pd.DataFrame(samples, columns=panel.methods)
 
 
-def _playing(long: pd.DataFrame) -> pd.DataFrame:
-    """Keep the contenders on each data set that has two of them, and a figure for at least one."""
-    rows = contenders(long)
-    figures = rows.groupby("dataset")["figure"]
-    return rows[(figures.transform("size") > 1) & (figures.transform("count") > 0)]
-
-
-def _wins(rows: pd.DataFrame) -> pd.DataFrame:
+def _playing(long: pd.DataFrame) -> Panel:
+    """Keep each data set that has two methods and a figure for at least one, and the methods on those."""
+    panel = Panel.of(long)
+    present = ~np.isnan(panel.standing)
+    has_games = (present.sum(axis=1) > 1) & np.isfinite(panel.standing).any(axis=1)
     # Sorted, so that the order of the data sets cannot move an interval.
-    merits = wide(rows, merit(rows)).sort_index()
-    is_measured = rows["source"] == "measured"
-    noise = wide(rows, _ROUNDING * rows["figure"].abs().fillna(0) * is_measured).sort_index()
-    return pd.DataFrame(elo.wins(merits.to_numpy(), noise.to_numpy()), merits.index, merits.columns)
+    rows = [row for row in np.argsort(panel.datasets) if has_games[row]]
+    columns = np.flatnonzero(present[rows].any(axis=0))
+    cells = np.ix_(rows, columns)
+    return replace(
+        panel,
+        datasets=panel.datasets[rows],
+        methods=[panel.methods[column] for column in columns],
+        measured=panel.measured[cells],
+        published=panel.published[cells],
+        tolerances=panel.tolerances[cells],
+        imputed=panel.imputed[cells],
+        perfect=panel.perfect[rows],
+    )
 
 
-def _ratings(won: pd.DataFrame, anchor: str | None) -> tuple[pd.Series, pd.DataFrame]:
+def _wins(panel: Panel) -> Floats:
+    """Count the wins. Rounding error cannot decide a measured figure's game; a printed one is as it is."""
+    noise = ROUNDING * np.abs(np.nan_to_num(panel.measured, neginf=0))
+    return elo.wins(panel.standing, noise)
+
+
+def _ratings(panel: Panel, won: Floats, anchor: str | None) -> tuple[Floats, Floats]:
     """Give the ratings and their resamples. An anchor shifts all alike, so that it keeps an interval."""
-    ratings = pd.Series(elo.ratings(won.to_numpy()), won.columns)
-    samples = pd.DataFrame(elo.resampled_ratings(won.to_numpy()), columns=won.columns)
-    shift = elo.MEAN_RATING - ratings[anchor] if anchor in ratings.index else 0.0
-    return (ratings + shift).round(_DECIMALS), (samples + shift).round(_DECIMALS)
+    ratings, samples = elo.ratings(won), elo.resampled_ratings(won)
+    shift = elo.MEAN_RATING - ratings[panel.methods.index(anchor)] if anchor in panel.methods else 0.0
+    return np.round(ratings + shift, _DECIMALS), np.round(samples + shift, _DECIMALS)
 
 
-def _improvability(rows: pd.DataFrame) -> np.ndarray:
+def _improvability(panel: Panel) -> Floats:
     """Average 1 - best error / own error. A failed cell counts as 1, and a perfect figure as 0."""
-    own = errors(rows)
-    best = own.groupby(rows["dataset"]).transform("min")
-    shares = (1 - best / own).mask(own == 0, 0.0).mask(rows["figure"].isna(), 1.0)
-    has_no_errors = rows["perfect"].isna().groupby(rows["method"], sort=False).any()
-    return np.asarray(shares.groupby(rows["method"], sort=False).mean().mask(has_no_errors))
+    own = panel.errors(panel.standing)
+    best = np.fmin.reduce(own, axis=1, keepdims=True)
+    shares = 1 - np.divide(best, own, out=np.ones_like(own), where=own != 0)
+    has_no_errors = (np.isnan(panel.perfect) & ~np.isnan(panel.standing)).any(axis=0)
+    return np.where(has_no_errors, math.nan, mean_of_present(shares, axis=0))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from arpm_bench.comparison.gaps import LEAST_DATASETS, LEVEL, Gaps, find_gaps
+from arpm_bench.comparison.panel import Panel, mean_of_present
 
 COLUMNS = {
     "method": str,
@@ -65,27 +66,26 @@ def leans(long: pd.DataFrame) -> list[Lean]:
     >>> [(round(lean.gap, 1), lean.leans) for lean in leans(long_table(ours + theirs))]
     [(2.0, True)]
     """
-    gaps = find_gaps(long)
-    methods = list(gaps.table.columns)
-    tests = len(methods) if len(methods) > 2 else 1
-    found: dict[str, Lean] = {}
-    remaining = list(methods)
+    panel = Panel.of(long)
+    gaps = find_gaps(panel)
+    tests = len(gaps.columns) if len(gaps.columns) > 2 else 1
+    found: dict[int, Lean] = {}
+    remaining = list(gaps.columns)
     while True:
-        latest = [_lean(gaps, method, remaining, LEVEL / tests / 2) for method in remaining]
-        found |= {lean.method: lean for lean in latest}
-        if len(remaining) <= 2 or not any(lean.leans for lean in latest):
-            return [found[method] for method in methods]
+        found |= {column: _lean(panel, gaps, column, remaining, LEVEL / tests / 2) for column in remaining}
+        if len(remaining) <= 2 or not any(found[column].leans for column in remaining):
+            return list(found.values())
         # One column that is off makes the others seem to lean the other way, though never as far.
-        furthest = max((lean for lean in latest if lean.tested), key=lambda lean: abs(lean.gap))
-        remaining.remove(furthest.method)
+        tested = [column for column in remaining if found[column].tested]
+        remaining.remove(max(tested, key=lambda column: abs(found[column].gap)))
 
 
-def _lean(gaps: Gaps, method: str, columns: list[str], tail: float) -> Lean:
-    others = [name for name in columns if name != method]
-    shared = gaps.table[others].mean(axis="columns") if others else 0
-    shift = gaps.shift(gaps.table[method] - shared, tail)
+def _lean(panel: Panel, gaps: Gaps, column: int, among: list[int], tail: float) -> Lean:
+    others = [other for other in among if other != column]
+    shared = mean_of_present(gaps.table[:, others], axis=1) if others else 0
+    shift = gaps.shift(gaps.table[:, column] - shared, tail)
     return Lean(
-        method=method,
+        method=panel.methods[column],
         datasets=shift.datasets,
         gap=shift.size,
         low=shift.low,
@@ -93,6 +93,6 @@ def _lean(gaps: Gaps, method: str, columns: list[str], tail: float) -> Lean:
         leans=shift.is_clear,
         detectable=shift.detectable,
         relative=gaps.relative,
-        against=tuple(others),
-        wild=gaps.wild_sets(method),
+        against=tuple(panel.methods[other] for other in others),
+        wild=panel.names(gaps.wild[:, column]),
     )

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
-import numpy as np
 import pandas as pd
 
 from arpm_bench.metrics import Metric
@@ -73,29 +72,3 @@ def long_table(scores: Iterable[Score]) -> pd.DataFrame:
     """
     rows = [(s.dataset, s.method, s.source, s.figure, s.imputed, s.tolerance, *s.scale) for s in scores]
     return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
-
-
-def contenders(long: pd.DataFrame) -> pd.DataFrame:
-    """Keep the rows by which each method competes: its measured ones, or as printed if it has none."""
-    is_measured = long["source"] == "measured"
-    was_run = long["method"].isin(long["method"][is_measured].unique())
-    return long[is_measured | ~was_run]
-
-
-def merit(long: pd.DataFrame) -> pd.Series:
-    """Turn each figure so that higher is better. A failed cell gets minus infinity."""
-    return (long["sign"] * long["figure"]).fillna(-math.inf)
-
-
-def errors(long: pd.DataFrame) -> pd.Series:
-    """Give how far each figure falls short of a perfect one. NaN if the metric has no such figure."""
-    return (long["sign"] * (long["perfect"] - long["figure"])).clip(lower=0)
-
-
-def wide(rows: pd.DataFrame, values: pd.Series) -> pd.DataFrame:
-    """Lay out a value for each row as a data set x method table, both in order of appearance."""
-    dataset_codes, datasets = pd.factorize(rows["dataset"])
-    method_codes, methods = pd.factorize(rows["method"])
-    table = np.full((len(datasets), len(methods)), math.nan)
-    table[dataset_codes, method_codes] = values
-    return pd.DataFrame(table, index=datasets, columns=methods)

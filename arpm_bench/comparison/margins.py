@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 from scipy import special
 
-from arpm_bench.comparison.gaps import LEVEL, Gaps, find_gaps, lead
-from arpm_bench.comparison.long_table import contenders
+from arpm_bench.comparison.gaps import LEVEL, Gaps, find_gaps
+from arpm_bench.comparison.panel import Floats, Panel, mean_of_present
 
 COLUMNS = {
     "rival": str,
@@ -72,81 +73,60 @@ def margins(long: pd.DataFrame, control: str) -> list[Margin]:
     >>> [(margin.rival, margin.measured, margin.support) for margin in margins(long, "Mine")]
     [('SVM', 2.5, 'supported')]
     """
-    standing = _by_method(contenders(long))
-    if control not in standing or standing[control]["figure"].isna().all():
+    panel = Panel.of(long)
+    if control not in panel.methods:
         return []
-    printed = _by_method(long[long["source"] == "published"])
-    gaps = find_gaps(long)
-    tests = max(1, len(gaps.table.columns) - 1)
-    rivals = [name for name in standing if name != control]
-    return [_margin(control, rival, standing, printed, gaps, LEVEL / tests) for rival in rivals]
+    ours = panel.methods.index(control)
+    if not np.isfinite(panel.standing[:, ours]).any():
+        return []
+    gaps = find_gaps(panel)
+    return [_margin(panel, gaps, ours, theirs) for theirs in range(len(panel.methods)) if theirs != ours]
 
 
-def _by_method(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    return {str(method): own for method, own in rows.set_index("dataset").groupby("method", sort=False)}
-
-
-def _leads(columns: dict[str, pd.DataFrame], control: str, rival: str, relative: bool) -> pd.Series:
-    """Give the control's lead on each data set where both have a figure."""
-    if control not in columns or rival not in columns:
-        return pd.Series([], dtype=float)
-    ours, theirs = (columns[method] for method in (control, rival))
-    shared = _scored(ours).intersection(_scored(theirs), sort=False)
-    return lead(ours.loc[shared], theirs.loc[shared], relative)
-
-
-def _scored(column: pd.DataFrame) -> pd.Index:
-    return column.index[column["figure"].notna()]
-
-
-def _margin(
-    control: str,
-    rival: str,
-    standing: dict[str, pd.DataFrame],
-    printed: dict[str, pd.DataFrame],
-    gaps: Gaps,
-    tail: float,
-) -> Margin:
-    measured = _leads(standing, control, rival, gaps.relative)
-    published = _leads(printed, control, rival, gaps.relative).reindex(measured.index)
-    mean, low, high = _mean_with_interval(measured)
-    failed = _failed_alone(standing[control], standing[rival])
+def _margin(panel: Panel, gaps: Gaps, ours: int, theirs: int) -> Margin:
+    pair = [ours, theirs]
+    has_figure, has_failed = np.isfinite(panel.standing[:, pair]), np.isneginf(panel.standing[:, pair])
+    shared = has_figure.all(axis=1)
+    measured, published = (
+        panel.leads(merits[:, [ours]], merits[:, [theirs]])[:, 0]
+        for merits in (panel.standing, panel.published)
+    )
+    mean, low, high = _mean_with_interval(measured[shared])
+    we_failed, they_failed = (has_failed & has_figure[:, ::-1]).T
     support = "inconclusive"
-    if low > 0 and not failed:
+    if low > 0 and not we_failed.any():
         support = "supported"
-    elif high < 0 and not _failed_alone(standing[rival], standing[control]):
+    elif high < 0 and not they_failed.any():
         support = "contradicted"
-    overstated, detectable, wild = None, math.nan, tuple[str, ...]()
-    if control in gaps.table and rival in gaps.table:
-        wild = gaps.wild_sets(control, rival)
-        judged = gaps.table[[control, rival]].dropna().index
-        excess = gaps.shift((published - measured)[judged], tail)
+    overstated, detectable = None, math.nan
+    if ours in gaps.columns and theirs in gaps.columns:
+        is_tame = ~np.isnan(gaps.table[:, pair]).any(axis=1)
+        excess = gaps.shift(
+            np.where(is_tame, published - measured, math.nan), LEVEL / (len(gaps.columns) - 1)
+        )
         overstated, detectable = excess.is_clear and excess.size > 0, excess.detectable
     return Margin(
-        rival=rival,
-        datasets=len(measured),
-        published=math.nan if math.isnan(mean) else float(published.mean()),
+        rival=panel.methods[theirs],
+        datasets=int(shared.sum()),
+        published=math.nan if math.isnan(mean) else float(mean_of_present(published[shared], axis=0)),
         measured=mean,
         low=low,
         high=high,
         support=support,
         overstated=overstated,
         detectable=detectable,
-        relative=gaps.relative,
-        printed=tuple(name for name in (control, rival) if standing[name]["source"].iloc[0] == "published"),
-        failed=failed,
-        wild=wild,
+        relative=panel.relative,
+        printed=tuple(panel.methods[column] for column in pair if not panel.was_run[column]),
+        failed=panel.names(we_failed),
+        wild=() if overstated is None else panel.names(gaps.wild[:, pair].any(axis=1)),
     )
 
 
-def _failed_alone(ours: pd.DataFrame, theirs: pd.DataFrame) -> tuple[str, ...]:
-    return tuple(ours.index[ours["figure"].isna()].intersection(_scored(theirs), sort=False))
-
-
-def _mean_with_interval(leads: pd.Series) -> tuple[float, float, float]:
+def _mean_with_interval(leads: Floats) -> tuple[float, float, float]:
     """Average the leads. One that is undefined leaves all undefined, and a single one has no interval."""
-    mean = float(leads.mean(skipna=False))
-    if len(leads) < 2:
+    n = len(leads)
+    mean = float(leads.mean()) if n else math.nan
+    if n < 2:
         return mean, math.nan, math.nan
-    reach = float(special.stdtrit(len(leads) - 1, 0.975) * leads.sem())
+    reach = float(special.stdtrit(n - 1, 0.975) * leads.std(ddof=1) / math.sqrt(n))
     return mean, mean - reach, mean + reach

@@ -1,0 +1,101 @@
+"""The long table as arrays of data sets x methods, on which the statistics are computed."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+ROUNDING = 1e-11
+"""Computed figures that differ by this share of their size are equal."""
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Figures as merits, which are turned so that higher is better.
+
+    A cell without a row is NaN, and one that failed is minus infinity. Names are in order of appearance.
+    """
+
+    datasets: NDArray[Any]
+    methods: list[str]
+    measured: Floats
+    published: Floats
+    tolerances: Floats
+    """Of the published figures that were judged."""
+    imputed: Mask
+    """Of the cells in `standing`."""
+    perfect: Floats
+    """(data sets, 1): the best merit that there can be, or NaN."""
+    relative: bool
+    """Whether differences are shares of an error, as they are unless all metrics are in percent."""
+
+    @classmethod
+    def of(cls, long: pd.DataFrame) -> Self:
+        rows, datasets = pd.factorize(long["dataset"].to_numpy())
+        columns, methods = pd.factorize(long["method"].to_numpy())
+        is_measured = long["source"].to_numpy() == "measured"
+        signs, figures = long["sign"].to_numpy(), long["figure"].to_numpy()
+        merits = np.where(np.isnan(figures), -math.inf, signs * figures)
+
+        def laid_out(values: NDArray[Any], kept: Mask) -> Floats:
+            table = np.full((len(datasets), len(methods)), math.nan)
+            table[rows[kept], columns[kept]] = values[kept]
+            return table
+
+        competes = is_measured | ~np.isin(columns, columns[is_measured])
+        perfect = np.full((len(datasets), 1), math.nan)
+        perfect[rows, 0] = signs * long["perfect"].to_numpy()
+        return cls(
+            datasets=datasets,
+            methods=list(methods),
+            measured=laid_out(merits, is_measured),
+            published=laid_out(merits, ~is_measured),
+            tolerances=laid_out(long["tolerance"].to_numpy(), ~is_measured),
+            imputed=laid_out(long["imputed"].to_numpy(), competes) == 1,
+            perfect=perfect,
+            relative=not long["percent"].to_numpy().all(),
+        )
+
+    @cached_property
+    def was_run(self) -> Mask:
+        """(methods,)"""
+        return np.asarray((~np.isnan(self.measured)).any(axis=0))
+
+    @cached_property
+    def standing(self) -> Floats:
+        """The merits by which each method competes: its measured ones, or as printed if it has none."""
+        return np.where(self.was_run, self.measured, self.published)
+
+    def errors(self, merits: Floats) -> Floats:
+        """Give how far each merit falls short of a perfect one."""
+        return np.maximum(self.perfect - merits, 0)
+
+    def leads(self, ours: Floats, theirs: Floats) -> Floats:
+        """Give how much better our merits are than theirs, or NaN where either is missing or failed.
+
+        A relative lead is a share of their error. Any loss to a perfect figure counts as -1.
+        """
+        both = np.isfinite(ours) & np.isfinite(theirs)
+        points = np.subtract(ours, theirs, out=np.full(both.shape, math.nan), where=both)
+        points[np.abs(points) <= ROUNDING * np.abs(theirs)] = 0
+        if not self.relative:
+            return points
+        errors = self.errors(theirs)
+        return np.asarray(np.divide(points, errors, out=np.sign(points), where=errors != 0))
+
+    def names(self, chosen: Mask) -> tuple[str, ...]:
+        """Name the data sets that a (data sets,) mask marks."""
+        return tuple(self.datasets[chosen])
+
+
+def mean_of_present(values: Floats, axis: int) -> Floats:
+    """Average what is not NaN. Unlike `np.nanmean`, do not warn where all is."""
+    counts = np.count_nonzero(~np.isnan(values), axis=axis)
+    return np.asarray(np.nansum(values, axis=axis) / np.where(counts, counts, math.nan))
