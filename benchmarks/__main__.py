@@ -1,51 +1,69 @@
-"""Measure the parts named, or all, and rewrite the table in the manual. Exits 1 if a target is missed."""
+"""Measure the parts named, or all, and rewrite the manual's page. Exits 1 if a target is missed.
 
+With --trial, each part runs on a small input and nothing is stored. That shows whether the parts still work.
+"""
+
+import argparse
 import sys
 import time
+import traceback
 
-from benchmarks import baselines, commands, grids, growth, large, reading, recursive, table
+from benchmarks import commands, daily, grids, large, page, reading
 from benchmarks.measure import duration
 
 PARTS = {
     part.__name__: part
     for part in (
-        commands.first_run,
-        commands.r2svm,
-        commands.r2elm,
-        baselines.table2,
-        recursive.liblinear,
-        recursive.rbf,
-        recursive.whole,
+        daily.second_run,
+        daily.planning,
+        daily.longer_search,
+        daily.stats,
+        grids.forests,
         grids.tuning,
         grids.sizes,
         grids.pipeline,
-        baselines.generic,
-        baselines.workers,
         reading.reading,
         large.million,
         large.cached,
-        growth.growth,
-        growth.kernels,
+        commands.table2,
+        commands.r2svm,
     )
 }
 
 
-def main(names: list[str]) -> int:
-    if unknown := set(names) - set(PARTS):
-        raise SystemExit(f"No part {', '.join(sorted(unknown))}. Choose from: {', '.join(PARTS)}.")
-    missed = False
-    for name in names or PARTS:
-        start = time.perf_counter()
-        rows = PARTS[name]()
-        print(f"{name} ({duration(time.perf_counter() - start)})")
-        for row in rows:
-            note = "" if row.met else f" MISSED the target: {row.target}."
-            print(f"  {row.work}: {row.measured}.{note}", flush=True)
-            missed |= not row.met
-        table.store(name, rows)
-        table.write(list(PARTS))
-    return int(missed)
+def measure(name: str, trial: bool) -> bool:
+    """Run a part, and print and store its rows. Returns whether it met every target."""
+    start = time.perf_counter()
+    try:
+        rows = PARTS[name](trial)
+    except Exception:  # The other parts are still worth their minutes.
+        traceback.print_exc()
+        print(f"{name} FAILED", flush=True)
+        return False
+    print(f"{name} ({duration(time.perf_counter() - start)})")
+    for row in rows:
+        print(f"  {row.work}: {row.measured}. Target: {row.target}, {'met' if row.met else 'MISSED'}.")
+    sys.stdout.flush()
+    if not trial:
+        page.store(PARTS[name], rows)
+        page.write(list(PARTS))
+    return trial or all(row.met for row in rows)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    parser.add_argument("--trial", action="store_true")
+    given = parser.parse_args()
+    if unknown := set(given.parts) - set(PARTS):
+        parser.error(f"No part {', '.join(sorted(unknown))}. Choose from: {', '.join(PARTS)}.")
+    names = given.parts or list(PARTS)
+    if not given.trial:
+        page.forget(names)
+        page.write(list(PARTS))
+    passed = [measure(name, given.trial) for name in names]
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

@@ -3,7 +3,6 @@
 import compileall
 import os
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,10 +11,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.measure import CORES, Cost, Row, duration, metered
+from benchmarks.measure import CORES, ROOT, Cost, Row, against, duration, memory, python, require_complete
 
 RELEASE = "59e8647"
-_ROOT = Path(__file__).resolve().parent.parent
+_DOWNLOADED = ("australian", "bank", "crashes", "fourclass", "indian", "splice", "svmguide2", "svmguide4")
 
 
 @dataclass(frozen=True)
@@ -31,28 +30,16 @@ class Installation:
             "ARPM_BENCH_CACHE": str(self.folder / "cache"),
             "NUMBA_CACHE_DIR": str(self.folder / "numba"),
         }
-        command = [sys.executable, "-m", "arpm_bench", *words]
-        with metered() as cost:
-            done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
-        if done.returncode:
-            raise SystemExit(f"arpm-bench {' '.join(words)} failed:\n{done.stderr}")
-        return cost
+        return python("-m", "arpm_bench", *words, cwd=self.folder, env=environment)[1]
 
     def study(self, *words: str) -> Cost:
         """Run a command that writes a results folder."""
         return self.run(*words, "--jobs", str(CORES), "--out", "out")
 
-    def grid(self, model: str) -> Cost:
-        """Run a grid, once its data are fetched and its kernels compiled."""
-        self.study("run", "r2", "--dataset", "r2-small", "--method", "SVM")
-        self.study("grid", model, "--dataset", "iris")
-        return self.study("grid", model, "--fresh")
-
     def cells(self) -> pd.Series:
         """The last study's figures."""
         summary = pd.read_csv(self.folder / "out" / "summary.csv", index_col=["dataset", "method"])
-        if (summary["status"] != "ok").any():
-            raise SystemExit("Some cells did not run. Fetch the data sets, or set ARPM_BENCH_MIRROR.")
+        require_complete(summary)
         return summary["mean"]
 
 
@@ -63,43 +50,50 @@ def installed(commit: str) -> Iterator[Installation]:
         folder = Path(name)
         archive, source = folder / "source.tar", folder / "source"
         source.mkdir()
-        subprocess.run(["git", "archive", "--output", archive, commit], cwd=_ROOT, check=True)
+        subprocess.run(["git", "archive", "--output", archive, commit], cwd=ROOT, check=True)
         subprocess.run(["tar", "-xf", archive, "-C", source], check=True)
         compileall.compile_dir(source / "arpm_bench", quiet=1)
         yield Installation(folder)
 
 
-def _compared(work: str, target: float, now: Cost, before: Cost, moves: pd.Series) -> Row:
-    ratio = before.seconds / now.seconds
+def _compared(work: str, today: Installation, released: Installation, *words: str) -> Row:
+    now, before = today.study(*words), released.study(*words)
+    move = (today.cells() - released.cells()).abs().max(skipna=False)
     measured = (
-        f"{ratio:.2f} times faster: {now}, against {before} for the first release. "
-        f"The largest move of a cell is {moves.abs().max():.2f} points"
+        f"{against(now.seconds, before.seconds, 'the first release')}; {memory(now, before)}. "
+        f"The largest move of a cell is {move:.2f} points"
     )
-    return Row(work, f"{target} times faster than the first release", measured, ratio >= target)
+    return Row(work, "1.5 times as fast", measured, before.seconds >= 1.5 * now.seconds)
 
 
-def first_run() -> list[Row]:
-    """Table 2 straight after installing, and then again."""
+def table2(trial: bool) -> list[Row]:
+    """The aRPM paper's table straight after installing, against the first release, commit 59e8647.
+
+    Both have an empty cache and no compiled kernels.
+    """
+    words = ["run", "table2"]
+    if trial:
+        words += ["--dataset", "wine", "--method", "NB", "--repeats", "1"]
     with installed("HEAD") as today, installed(RELEASE) as released:
-        now, before = today.study("run", "table2"), released.study("run", "table2")
-        moves = today.cells() - released.cells()
-        again, usage = today.study("run", "table2"), today.run("--help")
+        first = _compared("`run table2`", today, released, *words)
+        again, usage = today.study(*words).seconds, today.run("--help").seconds
     return [
-        _compared("`run table2`, compilation included", 1.5, now, before, moves),
-        Row("The same again, from the cache", "5 s", duration(again.seconds), again.seconds < 5),
-        Row("`--help`", "0.5 s", duration(usage.seconds), usage.seconds < 0.5),
+        first,
+        Row("The same again, from the cache", "5 s", duration(again), again < 5),
+        Row("`--help`", "0.5 s", duration(usage), usage < 0.5),
     ]
 
 
-def _grid(model: str, target: float) -> list[Row]:
+def r2svm(trial: bool) -> list[Row]:
+    """The R² paper's grid on its 20 small sets, against the first release.
+
+    Each side first runs iris, which compiles its kernels and is not timed.
+    """
+    words = ["grid", "r2svm", "--fresh"]
+    if trial:
+        words += ["--dataset", "wine4"]
     with installed("HEAD") as today, installed(RELEASE) as released:
-        now, before = today.grid(model), released.grid(model)
-        return [_compared(f"`grid {model}`", target, now, before, today.cells() - released.cells())]
-
-
-def r2svm() -> list[Row]:
-    return _grid("r2svm", 1.5)
-
-
-def r2elm() -> list[Row]:
-    return _grid("r2elm", 2.5)
+        for side in (today, released):
+            side.run("datasets", "fetch", *_DOWNLOADED)
+            side.study("grid", "r2svm", "--dataset", "iris")
+        return [_compared("`grid r2svm`", today, released, *words)]

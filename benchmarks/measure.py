@@ -1,13 +1,18 @@
 """Timing a run of ours, and what every benchmark reports."""
 
+import subprocess
+import sys
+import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import psutil
+from loky import ProcessPoolExecutor
 
 import arpm_bench
 from arpm_bench.data.dataset import Dataset
@@ -16,8 +21,7 @@ from arpm_bench.data.source import Source
 from arpm_bench.results.tables import Results
 
 CORES = 2
-ABOUT_LINEAR = 20
-"""The most that ten times the rows may multiply a cost by."""
+ROOT = Path(__file__).resolve().parent.parent
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,6 @@ class Row:
     work: str
     target: str
     measured: str
-    """The manual shows this without the target, so it names both sides."""
     met: bool
 
 
@@ -35,9 +38,6 @@ class Cost:
     peak_bytes: int = 0
     """Of the largest process."""
 
-    def __str__(self) -> str:
-        return f"{duration(self.seconds)}, {self.peak_bytes / 1e9:.2f} GB"
-
 
 def duration(seconds: float) -> str:
     if seconds < 100:
@@ -45,14 +45,30 @@ def duration(seconds: float) -> str:
     return f"{seconds / 60:.1f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
 
 
+def against(seconds: float, theirs: float, rival: str) -> str:
+    """Compare two times, so that a loss reads as one.
+
+    2, 5 -> "2.50 times as fast as ...";  5, 2 -> "Slower, at 2.50 times the time of ..."
+    """
+    times = f"{duration(seconds)} against {duration(theirs)}"
+    if seconds <= theirs:
+        return f"{theirs / seconds:.2f} times as fast as {rival}: {times}"
+    return f"Slower, at {seconds / theirs:.2f} times the time of {rival}: {times}"
+
+
+def memory(cost: Cost, theirs: Cost) -> str:
+    return f"{cost.peak_bytes / 1e9:.2f} GB against {theirs.peak_bytes / 1e9:.2f} GB"
+
+
 @contextmanager
-def metered() -> Iterator[Cost]:
-    """Wall time, and the memory of this process and its descendants, sampled five times a second."""
+def metered(interval: float = 0.2) -> Iterator[Cost]:
+    """Wall time, and the memory of the processes that this one has started, sampled at an interval."""
     cost, over, own = Cost(), threading.Event(), psutil.Process()
+    earlier = set(own.children(recursive=True))
 
     def sample() -> None:
-        while not over.wait(0.2):
-            for process in (own, *own.children(recursive=True)):
+        while not over.wait(interval):
+            for process in set(own.children(recursive=True)) - earlier:
                 with suppress(psutil.Error):
                     cost.peak_bytes = max(cost.peak_bytes, process.memory_info().rss)
 
@@ -65,17 +81,36 @@ def metered() -> Iterator[Cost]:
         over.set()
 
 
-def ours(config: Any, jobs: int = CORES, **flags: Any) -> tuple[Results, Cost]:
-    """A whole run with the cache ignored: reading, starting the workers, fitting and scoring."""
-    with metered() as cost:
-        results = arpm_bench.run(config, fresh=True, jobs=jobs, **flags)
-    return complete(results), cost
+def ours(config: Any, **flags: Any) -> tuple[Results, float]:
+    """Run a config in this process. Returns its results, and the seconds that it took."""
+    start = time.perf_counter()
+    results = arpm_bench.run(config, jobs=CORES, **flags)
+    seconds = time.perf_counter() - start
+    require_complete(results.summary)
+    return results, seconds
 
 
-def complete(results: Results) -> Results:
-    if (results.summary["status"] != "ok").any():
-        raise SystemExit("Some cells did not run. Fetch the data sets, or set ARPM_BENCH_MIRROR.")
-    return results
+def require_complete(summary: Any) -> None:
+    if (summary["status"] != "ok").any():
+        raise RuntimeError("Some cells did not run. Fetch the data sets, or set ARPM_BENCH_MIRROR.")
+
+
+def apart(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a function in a new process, with an empty cache."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, env={"ARPM_BENCH_CACHE": folder}) as pool,
+    ):
+        return pool.submit(function, *arguments).result()
+
+
+def python(*words: str | Path, interval: float = 0.2, **options: Any) -> tuple[str, Cost]:
+    """Run Python with these arguments. Returns what it printed, and what it cost."""
+    with metered(interval) as cost:
+        done = subprocess.run([sys.executable, *words], capture_output=True, text=True, **options)
+    if done.returncode:
+        raise RuntimeError(f"python {' '.join(map(str, words))} failed:\n{done.stderr}")
+    return done.stdout, cost
 
 
 def dataset(name: str) -> Dataset:

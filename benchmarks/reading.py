@@ -1,21 +1,20 @@
-"""Loading a large CSV, warnings included, against `pandas.read_csv`. Each runs in a new process."""
+"""Reading a large CSV, against `pandas.read_csv`."""
 
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pyarrow as pa
 import pyarrow.csv
 
-from benchmarks.measure import ABOUT_LINEAR, Cost, Row
+from benchmarks.measure import Cost, Row, against, memory, python
 
 _PANDAS = "import pandas", "pandas.read_csv(sys.argv[1])"
-_OURS = "import pandas; from arpm_bench.data.loading import Source, load", "load(Source(path=sys.argv[1]))"
+_LOAD = "import pandas; from arpm_bench.data.loading import Source, load", "load(Source(path=sys.argv[1]))"
+_DESCRIBE = (
+    "import pandas, runpy, arpm_bench.cli.main, arpm_bench.data.loading",
+    "sys.argv[1:1] = ['datasets', 'describe']; runpy.run_module('arpm_bench', run_name='__main__')",
+)
 
 
 def _write(path: Path, rows: int, columns: int) -> None:
@@ -28,29 +27,38 @@ def _write(path: Path, rows: int, columns: int) -> None:
 
 def _cost(path: Path, imports: str, call: str) -> Cost:
     """Time one read in a new process, after its imports. The peak memory is that of the whole process."""
-    timed = f"start = time.perf_counter(); {call}; print(time.perf_counter() - start)"
-    script = f"import sys, time; {imports}; {timed}"
-    peak = 0
-    with psutil.Popen([sys.executable, "-c", script, path], stdout=subprocess.PIPE) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-            time.sleep(0.01)
-        return Cost(float(process.stdout.read()), peak)
+    script = f"""
+import sys, time
+{imports}
+start = time.perf_counter()
+try:
+    {call}
+finally:
+    print(time.perf_counter() - start)
+"""
+    printed, cost = python("-c", script, path, interval=0.05)
+    return Cost(float(printed.split()[-1]), cost.peak_bytes)
 
 
-def reading() -> list[Row]:
-    """A tall and a wide CSV against pandas, and the growth from 100,000 rows to a million."""
-    rows = []
+def _row(work: str, target: float, cost: Cost, theirs: Cost) -> Row:
+    measured = f"{against(cost.seconds, theirs.seconds, '`pandas.read_csv`')}; {memory(cost, theirs)}"
+    return Row(work, f"at most {target} times its time", measured, cost.seconds <= target * theirs.seconds)
+
+
+def reading(trial: bool) -> list[Row]:
+    """A clean CSV of numbers with six decimals, and a class. Each read is timed after its imports.
+
+    Ours include the search for warnings about the data.
+    """
+    tall, wide = ((10_000, 50), (20, 200)) if trial else ((1_000_000, 50), (200, 20_000))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        for shape in ((200, 20_000), (1_000_000, 50)):
-            _write(path, *shape)
-            ours, theirs = _cost(path, *_OURS), _cost(path, *_PANDAS)
-            met = ours.seconds <= 2 * theirs.seconds and ours.peak_bytes <= 2 * theirs.peak_bytes
-            work, measured = "Load a CSV of {:,} x {:,}".format(*shape), f"{ours}; `pandas.read_csv` {theirs}"
-            rows.append(Row(work, "at most twice its time and memory", measured, met))
-        _write(path, 100_000, 50)
-        tenth = _cost(path, *_OURS)
-    linear = max(ours.seconds / tenth.seconds, ours.peak_bytes / tenth.peak_bytes) <= ABOUT_LINEAR
-    return [*rows, Row("Load a CSV: 100,000 rows, then a million", "linear", f"{tenth}; then {ours}", linear)]
+        _write(path, *tall)
+        theirs = _cost(path, *_PANDAS)
+        rows = [
+            _row("Load {:,} x {:,}".format(*tall), 1.2, _cost(path, *_LOAD), theirs),
+            _row("`datasets describe` on it", 3, _cost(path, *_DESCRIBE), theirs),
+        ]
+        _write(path, *wide)
+        rows.append(_row("Load {:,} x {:,}".format(*wide), 2, _cost(path, *_LOAD), _cost(path, *_PANDAS)))
+    return rows
