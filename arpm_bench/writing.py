@@ -28,7 +28,8 @@ LATEX = FileKind("a LaTeX table that arpm-bench wrote", rb"% Needs \\usepackage"
 LEADERBOARD = FileKind("a leaderboard", rb"method,source,elo,")
 JSON_SCHEMA = FileKind("a JSON Schema", rb'\{\s*"\$schema"')
 IMAGES = {
-    ".pdf": FileKind("a PDF", rb"%PDF-"),
+    # These bytes tell a plot from the paper that a table was read from.
+    ".pdf": FileKind("a PDF that matplotlib wrote", rb"%PDF-1\.\d\n%\xac\xdc \xab\xba"),
     ".png": FileKind("a PNG image", rb"\x89PNG"),
     ".svg": FileKind("an SVG image", rb"(?s).*?<svg"),
 }

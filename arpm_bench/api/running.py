@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from arpm_bench.analysis.tabulation import tabulate
+from arpm_bench.api.destination import require_destination, store
 from arpm_bench.api.options import Display, Options
 from arpm_bench.config.flags import Flags, Words
 from arpm_bench.config.loading import ConfigLike, load_experiment
@@ -17,9 +18,8 @@ from arpm_bench.engine.plan import Plan, make_plan
 from arpm_bench.engine.runner import Execution, Runner
 from arpm_bench.errors import UnavailableError
 from arpm_bench.explaining.deviations import NamedReadings
-from arpm_bench.report.folder import check_writable, write_results
 from arpm_bench.report.notebook import ReportedResults
-from arpm_bench.report.notes import failures
+from arpm_bench.report.sections.notes import failures
 from arpm_bench.results.folder import read_results as read_folder
 
 log = logging.getLogger(__name__)
@@ -117,8 +117,7 @@ def run(
 def run_with(config: ConfigLike, options: Options) -> ReportedResults:
     """Do what `run` does."""
     experiment = load_experiment(config, options.flags)
-    if options.out is not None:
-        check_writable(options.out)
+    require_destination(options.out, experiment)
     plan = make_plan(experiment, options.execution.sweeps)
     require_data(plan, options.flags)
     return carry_out(plan, options)
@@ -193,7 +192,7 @@ def carry_out(plan: Plan, options: Options) -> ReportedResults:
     }
     results = ReportedResults.of(tabulate(plan.experiment, plan.datasets, cells, environment, readings))
     if options.out is not None:
-        write_results(results, options.out, options.predictions)
+        store(results, options.out, options.predictions)
     if options.progress is None:  # A command prints the failures under its table.
         for failure in failures(results):
             log.warning("%s", failure)
