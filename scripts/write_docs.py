@@ -16,13 +16,19 @@ from arpm_bench.config import library
 from arpm_bench.config.schema import Config, CrossValidation, MethodEntry
 from arpm_bench.config.starter import SCHEMA_FILE, schema_text
 from arpm_bench.published.options import Published
-from arpm_bench.report.claims import claim_reports
 from arpm_bench.report.document import Block, TextTable
 from arpm_bench.report.folder import read_results
-from arpm_bench.report.grids import corrected_cells
 from arpm_bench.report.markdown import render_block, verdict_table
-from arpm_bench.report.scores import score_table
-from arpm_bench.report.verdicts import closeness, deviations_section, headline, mean_shift, shift_heading
+from arpm_bench.report.sections.claims import claim_reports
+from arpm_bench.report.sections.grids import corrected_cells
+from arpm_bench.report.sections.scores import score_table
+from arpm_bench.report.sections.verdicts import (
+    closeness,
+    deviations_section,
+    headline,
+    mean_shift,
+    shift_heading,
+)
 from arpm_bench.report.wording import number, p_value, signed
 from arpm_bench.results.tables import Results
 from scripts import papers, side_tables

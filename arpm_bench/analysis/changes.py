@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from arpm_bench.config.experiment import Experiment
 from arpm_bench.errors import InputError
 from arpm_bench.results.manifest import DatasetRecord, Manifest, StoredProtocol
 from arpm_bench.results.tables import Results
@@ -14,11 +15,21 @@ _DIGEST = re.compile("[0-9a-f]{12,}")
 _ADVICE = "Run with that folder's settings, or make a new reference with `arpm-bench run --out`."
 
 
-def require_same_protocol(metric: str, cv: StoredProtocol, against: Results) -> None:
-    """Refuse a reference with another metric or other keys under `cv`."""
+def require_comparable(experiment: Experiment, against: Results) -> None:
+    """Refuse, before any work, a reference that was made with another metric or protocol."""
+    for source in experiment.config.datasets:
+        theirs = against.record.datasets.get(source.name)
+        ours = list(dict.fromkeys(experiment.config.metrics_of(source).values()))
+        if theirs and theirs.digest and theirs.metric not in ours:
+            raise InputError(
+                f"--against: that folder holds {theirs.metric}, not {' or '.join(ours)}. {_ADVICE}"
+            )
+    cv = StoredProtocol.model_validate(experiment.config.cv.model_dump(mode="json", fallback=str))
+    _require_same_protocol(cv, against)
+
+
+def _require_same_protocol(cv: StoredProtocol, against: Results) -> None:
     theirs = against.record.config
-    if metric != theirs.metric:
-        raise InputError(f"--against: that folder holds {theirs.metric}, not {metric}. {_ADVICE}")
     differing = [
         f"{key} {_show(getattr(theirs.cv, key))} there, {_show(getattr(cv, key))} here"
         for key in _SPLIT_KEYS
@@ -32,7 +43,9 @@ def require_same_protocol(metric: str, cv: StoredProtocol, against: Results) -> 
 
 def require_same_splits(results: Results, against: Results) -> None:
     """Refuse a reference that split some data set otherwise, or scored its splits otherwise."""
-    require_same_protocol(results.record.config.metric, results.record.config.cv, against)
+    if difference := other_metric(against.record, results.record):
+        raise InputError(f"--against: that folder has another metric: {difference}. {_ADVICE}")
+    _require_same_protocol(results.record.config.cv, against)
     for name, ours in results.record.datasets.items():
         theirs = against.record.datasets.get(name)
         if theirs and not have_same_splits(ours, theirs):
@@ -41,6 +54,21 @@ def require_same_splits(results: Results, against: Results) -> None:
                 f"--against: that folder was made with other splits of {name}. What differs: {what}. "
                 "Make a new reference with `arpm-bench run --out`."
             )
+
+
+def other_metric(ours: Manifest, theirs: Manifest) -> str:
+    """Say where a run has another metric than an earlier one, or the same name for another, if it does."""
+    for name, dataset in ours.datasets.items():
+        other = theirs.datasets.get(name)
+        # Under `task: mixed`, the metric of a set that was not loaded is a guess.
+        if other and dataset.digest and other.digest and dataset.metric != other.metric:
+            where = f" on {name}" if len(ours.main_metrics) + len(theirs.main_metrics) > 2 else ""
+            return f"it holds {dataset.metric}{where}, not {other.metric}"
+    earlier = {metric.name: metric for metric in theirs.own_metrics}
+    for metric in ours.own_metrics:
+        if earlier.get(metric.name, metric) != metric:
+            return f"its {metric.name} is another metric of that name"
+    return ""
 
 
 def have_same_splits(ours: DatasetRecord, theirs: DatasetRecord) -> bool:

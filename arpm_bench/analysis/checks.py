@@ -7,7 +7,7 @@ from typing import Literal
 from arpm_bench.metrics import Metric
 from arpm_bench.results.tables import SummaryRow
 
-Kind = Literal["run", "published", "reading", "reference", "metric", "claim"]
+Kind = Literal["run", "published", "reading", "reference", "metric", "claim", "lean", "margin"]
 Status = Literal["passed", "failed", "skipped"]
 Key = tuple[str, str]
 """A cell's data set and method."""
@@ -26,6 +26,12 @@ class Check:
     cell: Key | None = None
     traceback: str = ""
     """Of the estimator's crash, if that is why the cell has no score."""
+    metric: str = ""
+    """The further metric that was compared, if it was one."""
+
+
+def has_score(cell: SummaryRow) -> bool:
+    return cell.status == "ok" and not math.isnan(cell.mean)
 
 
 def check_on(kind: Kind, cell: SummaryRow, finding: str, advice: str = "") -> Check:

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from arpm_bench.analysis.checks import Check, check_on, written
+from arpm_bench.analysis.conclusions import another_seed
 from arpm_bench.analysis.verdicts import DEVIATING, within
 from arpm_bench.results.manifest import StoredDeviation
 from arpm_bench.results.tables import Results, SummaryRow
 
 
 def check_published(results: Results, cell: SummaryRow, allow_better: bool) -> Check:
-    metric = results.metric
+    metric = results.metric_of(cell.dataset)
     listed = {
         entry.verdict: entry for entry in results.record.config.deviations_of(cell.dataset, cell.method)
     }
@@ -43,7 +44,8 @@ def check_published(results: Results, cell: SummaryRow, allow_better: bool) -> C
     dataset, method = (json.dumps(name, ensure_ascii=False) for name in (cell.dataset, cell.method))
     measured = metric.format(cell.mean, extra=1)
     advice = (
-        f"That is over twice the tolerance. {_explain(results, cell)}; if it is to stay, "
+        f"That is over twice the tolerance. {another_seed(results, cell)} "
+        f"{_explain(results, cell)}; if it is to stay, "
         f"{'correct its entry in' if listed else 'add it to'} the list under `deviations`, as "
         f"- {{dataset: {dataset}, method: {method}, verdict: {cell.verdict}, "
         f"measured: {measured}, reason: ...}}"
@@ -59,7 +61,7 @@ def _against_listed(
     move = 0 if entry.measured is None else cell.mean - entry.measured
     # The figure was measured on the config's own splits. On others, luck alone can move it further.
     limit = 2 * cell.tolerance if results.record.protocol_changes else cell.tolerance
-    if within(move, limit) or (allow_better and move * results.metric.sign > 0):
+    if within(move, limit) or (allow_better and move * results.metric_of(cell.dataset).sign > 0):
         return check_on("published", cell, finding)
     advice = (
         f"It has moved from there by more than the tolerance. {_explain(results, cell)}; "
@@ -85,7 +87,9 @@ def check_readings(results: Results, cell: SummaryRow) -> Iterator[Check]:
                 check_on("reading", cell, f"{name} was not evaluated, as it was not run"), status="skipped"
             )
             continue
-        mean, published, configured = written(results.metric, row.mean, cell.published, cell.mean)
+        mean, published, configured = written(
+            results.metric_of(cell.dataset), row.mean, cell.published, cell.mean
+        )
         given = "no score" if math.isnan(row.mean) else mean
         finding = f"{name} gives {given}; published {published}, as configured {configured}"
         if row.standing != "fails":

@@ -1,11 +1,15 @@
 """Running an experiment, and judging it as a test would."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
 
+from arpm_bench.analysis.drift import MaxDrift
 from arpm_bench.analysis.gate import Judgement, judge, require_comparable
+from arpm_bench.analysis.ledger import Scope
+from arpm_bench.api.destination import require_destination
 from arpm_bench.api.options import Options
 from arpm_bench.api.running import carry_out
 from arpm_bench.config.loading import ConfigLike, load_experiment
@@ -14,7 +18,7 @@ from arpm_bench.errors import InputError
 from arpm_bench.report.gate import failure_text
 from arpm_bench.report.junit import check_junit, errors_in_junit, write_junit
 from arpm_bench.report.notebook import ReportedResults
-from arpm_bench.results.folder import check_writable, read_whole
+from arpm_bench.results.folder import read_whole
 
 
 @dataclass(frozen=True)
@@ -22,13 +26,17 @@ class Gate:
     """The options that `check` has beyond those of `run`."""
 
     against: Path | None = None
-    max_drift: float | None = None
+    max_drift: MaxDrift = None
     allow_better: bool = False
     skip_unavailable: bool = False
     junit: Path | None = None
+    strict: bool = False
 
     def __post_init__(self) -> None:
-        if self.max_drift is not None and (self.against is None or not 0 <= self.max_drift < math.inf):
+        if self.max_drift is None:
+            return
+        limits = self.max_drift.values() if isinstance(self.max_drift, Mapping) else [self.max_drift]
+        if self.against is None or not all(0 <= limit < math.inf for limit in limits):
             raise InputError("--max-drift takes a number, 0 or more, and needs --against DIR.")
 
 
@@ -54,10 +62,11 @@ def check(
     config: ConfigLike,
     *,
     against: str | PurePath | None = None,
-    max_drift: float | None = None,
+    max_drift: MaxDrift = None,
     allow_better: bool = False,
     skip_unavailable: bool = False,
     junit: str | PurePath | None = None,
+    strict: bool = False,
     **options: Any,
 ) -> Checked:
     """Run an experiment, and judge it against its published table, its claims and a stored run.
@@ -68,14 +77,17 @@ def check(
         As for `run`.
     against : str or path, optional
         A results folder, with which every cell is compared.
-    max_drift : float, optional
-        How far a cell may be from its figure there. The default depends on the metric and the test rows.
+    max_drift : float or dict, optional
+        How far a cell may be from its figure there, or that for each metric by name. The default depends on
+        the metric and the test rows.
     allow_better : bool
         Pass cells that only got better.
     skip_unavailable : bool
         Pass over the data sets and optional methods that cannot be had.
     junit : str or path, optional
         Write each comparison to this file, as JUnit XML.
+    strict : bool
+        Also fail on a published column that leans, and on a published margin that is overstated.
     **options
         Those of `run`, such as `out`, `datasets` and `jobs`.
 
@@ -91,7 +103,7 @@ def check(
     True
     """
     with errors_in_junit(junit, options.get("out")):
-        gate = Gate(_path(against), max_drift, allow_better, skip_unavailable, _path(junit))
+        gate = Gate(_path(against), max_drift, allow_better, skip_unavailable, _path(junit), strict)
         return check_with(config, Options.of(**options), gate)
 
 
@@ -103,8 +115,7 @@ def check_with(config: ConfigLike, options: Options, gate: Gate) -> Checked:
     experiment = load_experiment(config, options.flags)
     if reference is not None:
         require_comparable(experiment, reference)
-    if options.out is not None:
-        check_writable(options.out, gate.against)
+    require_destination(options.out, experiment, gate.against)
     # To the gate, a missing data set is a finding and not bad usage.
     results = carry_out(make_plan(experiment, options.execution.sweeps), options)
     judgement = judge(
@@ -113,6 +124,8 @@ def check_with(config: ConfigLike, options: Options, gate: Gate) -> Checked:
         max_drift=gate.max_drift,
         allow_better=gate.allow_better,
         skip_unavailable=gate.skip_unavailable,
+        strict=gate.strict,
+        scope=Scope.of(experiment, reference),
     )
     if gate.junit is not None:
         write_junit(judgement, gate.junit)

@@ -44,11 +44,28 @@ def check(config: Config, verbose: Verbose = False, **given: Any) -> None:
         _dry_run(config, _options(config, given))
     with errors_in_junit(given["junit"], given["out"]):
         options = _options(config, given)
-        checked = check_with(config, options, Gate(**chosen(given, GATE)))
+        gate = Gate(max_drift=_limits(given["max_drift"] or []), **chosen(given, GATE.keys() - {"max_drift"}))
+        checked = check_with(config, options, gate)
     _show(checked.results, options, verbose=verbose, drifts=checked.judgement.drifts)
     report_to_github(checked.judgement, checked.results)
     print_judgement(checked.judgement)
     raise typer.Exit(0 if checked.passed else 1)
+
+
+def _limits(words: list[str]) -> float | dict[str, float] | None:
+    """Read --max-drift: "0.5" is 0.5, and "rmse=0.1" is {"rmse": 0.1}."""
+    advice = "--max-drift takes one number, such as 0.5, or a metric and a number each time, as rmse=0.1."
+    try:
+        limits = {name: float(number) for name, _, number in (word.rpartition("=") for word in words)}
+    except ValueError:
+        raise InputError(advice) from None
+    if "" not in limits:
+        return limits or None
+    if len(limits) > 1:
+        raise InputError(advice)
+    if len(set(words)) > 1:
+        say(f"warning: --max-drift takes one value, and was given {len(words)}. Using {words[-1]}.")
+    return limits[""]
 
 
 def _run(config: str, given: dict[str, Any], **how: Any) -> None:

@@ -83,6 +83,7 @@ Config = Annotated[
 ]
 _WHAT, _HOW, _GATE = "What to run", "How to run", "The gate"
 _SETS = "A catalogue name or suite, a file or openml:ID, in place of the config's. Repeatable."
+_DRIFT = "How far a cell may move from there. Or METRIC=X, once for each metric."
 
 RUN = {
     "datasets": option(_WHAT, list[str], "--dataset", "SET", _SETS, autocompletion=_datasets),
@@ -110,8 +111,9 @@ EXPLAIN = {
 }
 GATE = {
     "against": option(_GATE, Path, "--against", "DIR", "Also compare with this results folder."),
-    "max_drift": option(_GATE, float, "--max-drift", "X", "How far a cell may move from there."),
+    "max_drift": option(_GATE, list[str], "--max-drift", "X", _DRIFT),
     "allow_better": option(_GATE, bool, "--allow-better", None, "Pass cells that only got better."),
     "skip_unavailable": option(_GATE, bool, "--skip-unavailable", None, "Pass over sets that cannot be had."),
+    "strict": option(_GATE, bool, "--strict", None, "Also fail on a lean or an overstated margin."),
     "junit": option(_GATE, Path, "--junit", "FILE", "Write JUnit XML."),
 }

@@ -1,6 +1,7 @@
 """The outcome of `arpm-bench check`, in words."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from arpm_bench.analysis.gate import Check, Judgement
 from arpm_bench.report.document import Block, Items, Styled
@@ -13,6 +14,8 @@ _COMPARED = {
     "metric": ("further score", ""),
     "reading": ("reading", ""),
     "claim": ("claim", ""),
+    "lean": ("column", " for a lean"),
+    "margin": ("margin", ""),
 }
 
 
@@ -50,10 +53,17 @@ def context_blocks(judgement: Judgement) -> list[Block]:
         blocks.append("The libraries, hardware, code, data and parameters are those of the reference run.")
     if skipped := judgement.having("skipped"):
         blocks += ["Not evaluated:", Items([text for text, _ in grouped(skipped)])]
+    for flag, count in judgement.narrowed.items():
+        blocks.append(f"Set aside by {flag}: {counted(count, 'figure')} of the paper or the reference.")
+    if judgement.lenient:
+        blocks += [
+            "With --strict, these would fail:",
+            Items([text for text, _ in grouped(judgement.lenient)]),
+        ]
     return blocks
 
 
-def grouped(checks: list[Check]) -> list[tuple[str, str]]:
+def grouped(checks: Sequence[Check]) -> list[tuple[str, str]]:
     """Word each finding, with its advice. Cells that did not run for one cause share a line."""
     groups: dict[tuple[str, str, str], list[str]] = {}
     for check in checks:
@@ -71,4 +81,7 @@ def outcome(judgement: Judgement) -> str:
     failures, skipped = len(judgement.having("failed")), len(judgement.having("skipped"))
     text = "Check passed." if judgement.passed else f"Check failed: {counted(failures, 'failure')}."
     text += f" Compared {listed(compared)}." if compared else ""
-    return text + (f" {skipped:,} not evaluated." if skipped else "")
+    text += f" {skipped:,} not evaluated." if skipped else ""
+    if judgement.passed and judgement.lenient:
+        text += f" With --strict it would fail on {listed(check.subject for check in judgement.lenient)}."
+    return text

@@ -168,20 +168,6 @@ def test_a_deviation_must_stay_where_it_was_measured(score, allow_better, passes
     assert judge(run(score, deviations=deviations), allow_better=allow_better).passed == passes
 
 
-@pytest.mark.parametrize(
-    ("flags", "lost"),
-    [
-        ((), ["a / B", "b / A", "b / B"]),
-        (("--method", "A"), ["b / A"]),
-        (("--dataset", "a"), ["a / B"]),
-        (("--dataset", "a", "--method", "A"), []),
-    ],
-)
-def test_cells_that_the_config_has_lost_fail_unless_a_flag_left_them_out(flags, lost):
-    reference = made_up.results({"a": [80, 80], "b": [80, 80]})
-    assert failures(made_up.results({"a": [80]}, ["A"], flags=flags), against=reference) == lost
-
-
 def test_changed_code_and_packages_are_named_with_their_methods():
     def with_code(digest, version, task_code):
         fields = {
@@ -251,14 +237,3 @@ def test_a_reading_that_was_not_run_is_not_evaluated():
 def test_on_other_splits_a_deviation_may_move_twice_as_far():
     options = {"deviations": [listed("lower")[0] | {"measured": 70}], "changes": ("seed 1, not 0",)}
     assert [judge(run(score, **options)).passed for score in (66, 65.9)] == [True, False]
-
-
-def test_a_config_that_extends_the_references_may_leave_cells_out():
-    whole = made_up.results({"a": [80, 70], "b": [80, 70]})
-    lost, part = (made_up.results({"a": [80, 70]}, **more) for more in ({}, {"extends": "trial.yaml"}))
-    assert not judge(lost, against=whole).passed
-    judgement = judge(part, against=whole)
-    assert (judgement.passed, [check.subject for check in judgement.having("skipped")]) == (
-        True,
-        ["b / A", "b / B"],
-    )

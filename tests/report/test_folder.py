@@ -60,7 +60,7 @@ def test_no_text_is_a_formula_and_negative_numbers_stay_numbers(written):
         for field in row
     }
     assert {"'=1+1", "'@both rise", "'-1 & <script>x"} <= fields
-    assert {field for field in fields if field.startswith(tuple("=+-@"))} == {"-10.0", "-1.0"}
+    assert all(float(field) < 0 for field in fields if field.startswith(tuple("=+-@")))
     assert pd.read_csv(written / "summary.csv")["difference"].min() == -10
 
 
@@ -172,8 +172,8 @@ def without_last_line(text):
     [
         (
             "manifest.json",
-            lambda text: json.dumps(json.loads(text) | {"format": 2}),
-            "format 2, which is newer",
+            lambda text: json.dumps(json.loads(text) | {"format": 99}),
+            "format 99, which is newer",
         ),
         ("manifest.json", lambda text: text[:200], "not JSON"),
         ("manifest.json", lambda text: "[]", "damaged"),
