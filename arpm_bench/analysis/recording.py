@@ -11,7 +11,6 @@ from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.schema import DatasetEntry
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.facts import facts
-from arpm_bench.metrics import METRICS, Metric
 from arpm_bench.results import json_text
 from arpm_bench.results.cells import Cell, SplitFacts
 from arpm_bench.results.manifest import FORMAT, CellRecord, DatasetRecord
@@ -64,18 +63,11 @@ def make_manifest(
         ],
         "cells": [_remarks(cell) for cell in cells if cell.notes or cell.tuned_on_test or cell.traceback],
         "method_code": method_code,
-        "own_metrics": [m.described() for m in getattr(experiment, "metrics", {}).values() if m.own],
-        "rivals": getattr(experiment, "rivals", ()),
+        "own_metrics": [metric.described() for metric in experiment.metrics.values() if metric.own],
+        "rivals": experiment.rivals,
         **environment,
     }
     return dict(json_text.loads(json_text.dumps(manifest)))
-
-
-def metric_on(experiment: Experiment, name: str, dataset: Dataset | None) -> Metric:
-    """Give the metric of a data set, which may not have been loaded."""
-    if not hasattr(experiment, "metric_for"):
-        return METRICS[experiment.config.metric]
-    return experiment.metric_for(name, dataset.kind if dataset else None)
 
 
 def _describe(
@@ -83,13 +75,11 @@ def _describe(
 ) -> DatasetRecord:
     """Record a data set. It has no splits if no method could run on it."""
     kind = dataset.kind if dataset else None
-    has_tasks = hasattr(experiment, "also_for")
-    also = [m.name for m in experiment.also_for(entry.name, kind)] if has_tasks else experiment.config.also
-    metric = metric_on(experiment, entry.name, dataset).name
+    metric = experiment.metric_for(entry.name, kind)
     fields: dict[str, Any] = {
         "label": entry.label or entry.name,
-        "metric": metric,
-        "also": [name for name in also if name != metric],
+        "metric": metric.name,
+        "also": [other.name for other in experiment.also_for(entry.name, kind) if other != metric],
     }
     if dataset is not None:
         fields |= _data_fields(dataset)

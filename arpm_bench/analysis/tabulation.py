@@ -11,7 +11,7 @@ import numpy as np
 
 from arpm_bench.analysis.claims import judge_claims
 from arpm_bench.analysis.readings import judge_readings
-from arpm_bench.analysis.recording import make_manifest, metric_on, portable, split_fields
+from arpm_bench.analysis.recording import make_manifest, portable, split_fields
 from arpm_bench.analysis.verdicts import Verdict, exact_decimals, judge_cell
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.grids import Point
@@ -117,7 +117,7 @@ def _mean_and_sd(scores: Sequence[float]) -> tuple[float, float]:
 def summarise(experiment: Experiment, dataset: Dataset | None, cell: Cell) -> SummaryRow:
     """Average a cell's folds, and judge the mean against the published figure."""
     cell = _fail_if_nan(cell)
-    metric = metric_on(experiment, cell.dataset, dataset)
+    metric = experiment.metric_for(cell.dataset, dataset.kind if dataset else None)
     mean, sd = _mean_and_sd([fold.score for fold in cell.folds])
     figure = experiment.figures.get((cell.dataset, cell.method), Figure(math.nan))
     published = experiment.config.published
