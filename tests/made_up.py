@@ -10,6 +10,7 @@ from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.grids import grid_points
 from arpm_bench.config.schema import Config
 from arpm_bench.data.dataset import Dataset
+from arpm_bench.metrics import METRICS
 from arpm_bench.published.figure import Figure
 from arpm_bench.results.cells import Cell, FoldScore, SplitFacts
 
@@ -17,21 +18,32 @@ AWKWARD_NAMES = ["<b>a|b</b> $x_1$ 50% [red]", "=1+1"]
 ENVIRONMENT = {"libraries": {"numpy": "2.0"}, "hardware": {"cores": 2}, "code": "abc"}
 
 
-def dataset(name, rows=400, columns=3):
+def dataset(name, rows=400, columns=3, task="classification"):
     X = np.random.default_rng(0).normal(size=(rows, columns))
-    return Dataset(name, X, np.arange(rows) % 2, ("a", "b"), tuple(f"x{i}" for i in range(columns)))
+    features = tuple(f"x{i}" for i in range(columns))
+    if task == "regression":
+        return Dataset(name, X, np.arange(rows, dtype=float), (), features)
+    return Dataset(name, X, np.arange(rows) % 2, ("a", "b"), features)
 
 
 def study(datasets, methods, published=None, declared=None, flags=(), changes=(), **config):
-    """`published` maps each data set to a figure, or None, for each method."""
-    table = {"path": "paper.csv", **config.pop("table", {})} if published else None
+    """`published` maps each data set to a figure, or None, for each method.
+
+    `rivals` maps a column that is only printed to its figure for each data set. `metrics` maps each data
+    set to a Metric or its name, and makes the study a mixed one.
+    """
+    rivals = config.pop("rivals", {})
+    metrics = {name: METRICS.get(metric, metric) for name, metric in config.pop("metrics", {}).items()}
+    keys = {name: {"task": metric.task, "metric": metric.name} for name, metric in metrics.items()}
+    table = {"path": "paper.csv", "rivals": bool(rivals), **config.pop("table", {})}
     entries = config.pop("entries", {})
     experiment = Config.model_validate(
         {
-            "datasets": [{"name": name} for name in datasets],
+            "datasets": [{"name": name, **keys.get(name, {})} for name in datasets],
             "methods": {name: {"estimator": "sklearn.svm.SVC", **entries.get(name, {})} for name in methods},
             "cv": {"folds": 4},
-            "published": table,
+            "published": table if published or rivals else None,
+            "task": "mixed" if metrics else "classification",
             **config,
         }
     )
@@ -41,9 +53,15 @@ def study(datasets, methods, published=None, declared=None, flags=(), changes=()
         for method, figure in zip(methods, row, strict=True)
         if figure is not None
     }
-    return Experiment(
+    for rival, column in rivals.items():
+        figures |= {
+            (name, rival): Figure(x) for name, x in zip(datasets, column, strict=True) if x is not None
+        }
+    made = Experiment(
         "trial", "trial.yaml", Path(), experiment, tuple(declared or datasets), figures, flags, changes
     )
+    own = {metric.name: metric for metric in metrics.values() if metric.own}
+    return replace(made, rivals=tuple(rivals), own_metrics=own)
 
 
 def cell(name, method, score, grid=None, splits="s", rows=400, protocol=None):
@@ -102,7 +120,7 @@ def results(
     ]
     cells = [replace(made_up, **(fields or {}).get(made_up.method, {})) for made_up in cells]
     loaded = {
-        name: dataset(name, columns=2 + index)
+        name: dataset(name, columns=2 + index, task=made.metric_for(name).task)
         for index, (name, row) in enumerate(scores.items())
         if any(score != "unavailable" for score in row)
     }

@@ -2,7 +2,6 @@ import math
 
 import pytest
 
-import arpm_bench
 from arpm_bench.analysis.verdicts import default_tolerance, describe_tolerance, is_exact
 from arpm_bench.metrics import METRICS
 from arpm_bench.published.figure import Figure
@@ -76,7 +75,7 @@ def test_exact_means_that_our_figure_rounds_to_the_printed_one(mean, printed, de
 
 
 @pytest.mark.parametrize(("cv", "widens"), [({"folds": 3}, False), ({"holdout": 0.3, "repeats": 3}, True)])
-def test_the_legend_says_when_our_own_spread_can_raise_the_tolerance(cv, widens):
+def test_the_legend_says_when_our_own_spread_can_raise_the_tolerance(measure, cv, widens):
     methods = {"NB": {"estimator": "sklearn.naive_bayes.GaussianNB"}}
-    results = arpm_bench.run({"datasets": ["iris"], "methods": methods, "cv": cv}, jobs=1)
+    results = measure({"datasets": ["iris"], "methods": methods, "cv": cv})
     assert ("raises it" in describe_tolerance(results.record)) == widens
