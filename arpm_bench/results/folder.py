@@ -16,8 +16,8 @@ from arpm_bench.results.tables import COLUMNS, WORDS, Results
 RENDERED = re.compile(
     r"table\.md|report\.html|(leaderboard|margins|leans)\.csv"
     r"|(table|leaderboard|margins|ablation|methods)\.tex"
-    r"|figures/(published|differences|ranks|bias|time|leaderboard|margins)\.pdf"
-    r"|figures/(claim|grid|search|curve)(-\d+)+\.pdf"
+    r"|figures/(published|differences|ranks|bias|time|leaderboard|margins|claim|grid|search|curve)"
+    r"(-\d+)*\.pdf"
 )
 """The names of the files that are made from the data files."""
 

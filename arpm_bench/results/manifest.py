@@ -140,7 +140,7 @@ class StoredConfig(_Part):
     extends: str | None = None
     title: str
     cv: StoredProtocol
-    metric: str | dict[str, str]
+    metric: str | dict[str, str | None]
     """A name, or one for each kind of data set. `Manifest.metric_of` gives that of a data set."""
     control: str | None
     methods: dict[str, StoredMethod] = Field(min_length=1)

@@ -17,7 +17,7 @@ from arpm_bench.results.folder import read_whole, write_folder
 from tests import made_up
 
 SCORES = {"a": [80, 70, 60], "b": [70, 75, 60], "c": [90, 80, 85], "d": [60, 55, 50]}
-INFLATED = {name: [first + 1.5, *others] for name, (first, *others) in SCORES.items()}
+INFLATED = {name: [first + 1, *others] for name, (first, *others) in SCORES.items()}
 RIVALS = {"Theirs": [85.25, 80.25, None, 65.25]}
 
 

@@ -48,7 +48,7 @@ def test_the_column_that_is_off_is_named_alone(columns, shift):
 
 def test_with_two_columns_the_lean_is_of_the_pair():
     measured, published = tables(2)
-    first, second = leans(long_of(measured, published + [2, 0]))
+    first, second = leans(long_of(measured, published + np.array([2, 0])))
     assert (first.leans, second.leans, first.gap) == (True, True, -second.gap)
 
 
@@ -58,14 +58,14 @@ def test_honest_tables_pass_and_the_detectable_size_shows_about_four_times_in_fi
         measured, published = tables(3, noise=0.7, seed=seed)
         found = leans(long_of(measured, published))
         false_alarms += any(lean.leans for lean in found)
-        shown += flagged(measured, published + [found[0].detectable, 0, 0]) == ["A"]
+        shown += flagged(measured, published + np.array([found[0].detectable, 0, 0])) == ["A"]
     assert false_alarms <= 3
     assert 42 <= shown <= 56
 
 
 def test_a_lean_that_is_sure_but_too_small_to_matter_is_not_named():
     measured, published = tables(3, datasets=90)
-    first = leans(long_of(measured, published + [0.3, 0, 0]))[0]
+    first = leans(long_of(measured, published + np.array([0.3, 0, 0])))[0]
     assert (first.low > 0, first.leans) == (True, False)
     assert first.detectable > 0.5
 

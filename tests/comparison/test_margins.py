@@ -53,7 +53,7 @@ def test_an_overstatement_shows_though_it_lies_inside_the_interval():
 
 def test_a_wild_cell_neither_makes_nor_hides_an_overstatement():
     measured = table(means=(84, 80))
-    published = measured + [1, 0]
+    published = measured + np.array([1, 0])
     published[3, 1] += 30
     (margin,) = margins(long_of(measured, published), "A")
     assert (margin.overstated, margin.wild, margin.datasets) == (True, ("d3",), 10)
