@@ -36,6 +36,15 @@ class ELMClassifier(ClassifierMixin, BaseEstimator):
     hidden_ : ndarray of shape (d + 1, n_hidden)
         Weights, then biases. The linear machine folds its weights into `output_`.
     output_ : Hyperplanes
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from arpm_bench import ELMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = ELMClassifier(n_hidden=20, random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 61, 121]])
+    array([0, 1, 2])
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {

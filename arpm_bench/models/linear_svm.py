@@ -46,6 +46,15 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
     ----------
     coef_ : ndarray of shape (K, d), or (1, d) for two classes
     intercept_ : ndarray of shape (K,) or (1,)
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from arpm_bench import LinearSVM
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = LinearSVM(C=10).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 61, 121]])
+    array([0, 1, 2])
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {

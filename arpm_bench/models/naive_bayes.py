@@ -46,6 +46,17 @@ class KernelNB(ClassifierMixin, BaseEstimator):
     ----------
     samples_ : list of ndarray of shape (d, m)
         The training rows of each class.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from sklearn.preprocessing import StandardScaler
+    >>> from arpm_bench import KernelNB
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = make_pipeline(StandardScaler(), KernelNB()).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 61, 121]])
+    array([0, 1, 2])
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {

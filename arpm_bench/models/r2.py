@@ -50,6 +50,15 @@ class R2Classifier(ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     layers_ : list of Layer
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from arpm_bench import R2Classifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = R2Classifier(depth=5, random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 61, 121]])
+    array([0, 1, 2])
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {

@@ -144,6 +144,15 @@ class SSVTreeClassifier(ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     tree_ : Tree
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from arpm_bench import SSVTreeClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = SSVTreeClassifier(leaf_cost=2).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 61, 121]])
+    array([0, 1, 2])
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {

@@ -89,6 +89,15 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
     network_ : Network
         Its `intervals` and `kernels` list the nodes.
     eta_ : int
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from arpm_bench import ARPMClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = ARPMClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 61, 121]])
+    array([0, 1, 2])
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {

@@ -42,6 +42,15 @@ class ARPMPlusClassifier(ClassifierMixin, BaseEstimator):
     banks_ : list
         An `IntervalBank`, then a `KernelBank` for each shape.
     weights_ : ndarray of shape (banks,)
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from arpm_bench import ARPMPlusClassifier
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = ARPMPlusClassifier(random_state=0).fit(X[::2], y[::2])
+    >>> model.predict(X[[1, 61, 121]])
+    array([0, 1, 2])
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
