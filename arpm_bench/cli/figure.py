@@ -47,6 +47,7 @@ def scatterogram(
     out: Out = FOLDER,
 ) -> None:
     """aRPM's A(C|x) against A(not C|x), without and with the margin test."""
+    from arpm_bench.data.inputs import files_read
     from arpm_bench.data.loading import load
     from arpm_bench.data.source import source_from_flags
     from arpm_bench.illustrations.scatterogram import draw_scatterogram, fit_machines
@@ -54,7 +55,7 @@ def scatterogram(
     from arpm_bench.report.plots.files import destinations, save
 
     source = source_from_flags({"name": dataset, "target": target, "drop": drop})
-    paths = destinations(out, f"scatterogram-{source.name}")
+    paths = destinations(out, f"scatterogram-{source.name}", files_read(source))
     loaded = load(source)
     machines = fit_machines(loaded, seed, held_out=not training_rows)
     save(lambda: draw_scatterogram(loaded, machines), paths)

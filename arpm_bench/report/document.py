@@ -27,6 +27,8 @@ class TextTable:
     rows: Sequence[Sequence[Styled | str]]
     align: str
     """l or r for each column."""
+    name_column: int = 0
+    """The last of the columns that say which row this is."""
 
     @property
     def entries(self) -> list[list[Styled]]:
@@ -35,7 +37,7 @@ class TextTable:
     @cached_property
     def has_sentences(self) -> bool:
         """Whether any entry but a row's name is too long to keep on one line."""
-        return any(entry.is_prose for row in self.entries for entry in row[1:])
+        return any(entry.is_prose for row in self.entries for entry in row[self.name_column + 1 :])
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from arpm_bench.analysis.merging import merge
 from arpm_bench.errors import InputError
-from arpm_bench.report.latex import render_latex
+from arpm_bench.report.latex.layout import DEFAULT_LAYOUT, TableLayout
+from arpm_bench.report.latex.tables import TABLES
 from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_page
 from arpm_bench.results.files import encode_comparisons
@@ -17,39 +18,42 @@ from arpm_bench.results.folder import (
     write_folder,
 )
 from arpm_bench.results.tables import Results
+from arpm_bench.writing import LATEX, require_replaceable
 
 __all__ = ["check_writable", "read_results", "render_again", "write_results"]
 
 
-def write_results(results: Results, out: Path, predictions: bool = False) -> None:
+def write_results(
+    results: Results, out: Path, predictions: bool = False, layout: TableLayout = DEFAULT_LAYOUT
+) -> None:
     """Replace the results in `out`, whole or not at all, with the predictions if those are asked for."""
-    write_folder(results, out, _render(results), predictions=predictions)
+    write_folder(results, out, _render(results, layout), predictions=predictions)
 
 
-def render_again(folder: Path) -> Results:
-    """Make the tables, the page and the figures anew from the data files, which stay untouched."""
+def render_again(folder: Path, layout: TableLayout = DEFAULT_LAYOUT) -> Results:
+    """Make the tables, the page and the plots anew from the data files, which stay untouched."""
     results = read_whole(folder)
-    replace_rendered(folder, _render(results) | encode_comparisons(results))
+    # An older folder has only table.tex, so a file with one of the other names may be the user's.
+    for stem in TABLES.keys() - {"table"}:
+        require_replaceable(folder / f"{stem}.tex", LATEX)
+    replace_rendered(folder, _render(results, layout) | encode_comparisons(results))
     return results
 
 
-def merge_folders(folders: Sequence[Path], out: Path) -> Results:
+def merge_folders(folders: Sequence[Path], out: Path, layout: TableLayout = DEFAULT_LAYOUT) -> Results:
     """Write the methods of several results folders side by side into another."""
     if any(out.resolve() == folder.resolve() for folder in folders):
         raise InputError(f"{out}: this would replace a folder that is being read. Give another with --out.")
     check_writable(out)
     parts = [read_whole(folder) for folder in folders]
     results = merge(parts, list(map(str, folders))) if len(parts) > 1 else parts[0]
-    write_results(results, out, predictions=results.make_predictions is not None)
+    write_results(results, out, predictions=results.make_predictions is not None, layout=layout)
     return results
 
 
-def _render(results: Results) -> dict[str, bytes]:
+def _render(results: Results, layout: TableLayout) -> dict[str, bytes]:
     page, pictures = render_page(results)
-    texts = {
-        "table.md": render_markdown(results),
-        "table.tex": render_latex(results),
-        "report.html": page,
-    }
-    files = {name: text.encode() for name, text in texts.items()}
+    texts = {"report.html": page, "table.md": render_markdown(results)}
+    texts |= {f"{stem}.tex": render(results, layout) for stem, render in TABLES.items()}
+    files = {name: text.encode() for name, text in texts.items() if text}
     return files | {picture.path: picture.pdf for picture in pictures}

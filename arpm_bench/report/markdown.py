@@ -2,12 +2,17 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from arpm_bench.analysis.verdicts import DEVIATING
 from arpm_bench.report.document import Block, Command, Items, Section, Styled, TextTable
+from arpm_bench.report.sections.ablation import ablation_section
 from arpm_bench.report.sections.claims import claims_section
-from arpm_bench.report.sections.grids import best_points_section, selection_bias, surfaces_of
+from arpm_bench.report.sections.grids import best_points_section, grids_of, selection_bias
+from arpm_bench.report.sections.headline import headline
+from arpm_bench.report.sections.leaderboard import leaderboard_section
+from arpm_bench.report.sections.leans import agreement_section
+from arpm_bench.report.sections.margins import margins_section
 from arpm_bench.report.sections.notes import cautions, remarks
 from arpm_bench.report.sections.scores import (
     Score,
@@ -15,16 +20,12 @@ from arpm_bench.report.sections.scores import (
     caption,
     citation,
     further_tables,
+    metric_label,
     score_table,
     title,
 )
 from arpm_bench.report.sections.statistics import ranking_of, statistics_section
-from arpm_bench.report.sections.verdicts import (
-    agreement_section,
-    deviations_section,
-    headline,
-    tolerance_rule,
-)
+from arpm_bench.report.sections.verdicts import deviations_section, tolerance_rule
 from arpm_bench.results.tables import Results
 from arpm_bench.text import printable
 
@@ -43,14 +44,17 @@ def render_markdown(results: Results) -> str:
     ]
     sections = [
         *(Section(further.heading, [measured_table(further)]) for further in further_tables(results)),
+        leaderboard_section(results),
+        margins_section(results),
         Section("Measured against published", _comparison(results, table)),
         deviations_section(results, table),
         claims_section(results),
         Section("Notes", [Items(notes)] if notes else []),
         Section("Corrected for selection", _corrected(results, table)),
-        *(best_points_section(results, table, *grid) for grid in surfaces_of(results).items()),
+        *(best_points_section(results, table, grid) for grid in grids_of(results)),
         agreement_section(results),
         statistics_section(ranking_of(results)),
+        ablation_section(results, table),
     ]
     parts = [render_section(Section(title(results), opening), level=1)]
     parts += [render_section(section) for section in sections if section.blocks]
@@ -85,11 +89,7 @@ def render_block(block: Block) -> str:
 
 def measured_table(table: ScoreTable) -> TextTable:
     """Show each mean with its spread and mark, the best in bold."""
-    rows: list[Sequence[Styled | str]] = [
-        [label, *(Styled(f"{score.with_sd} {score.mark}", bold=score.best) for score in row)]
-        for label, row in table.rows
-    ]
-    return TextTable(["Data set", *table.methods], rows, "l" + "r" * len(table.methods))
+    return _by_dataset(table, lambda score: Styled(f"{score.with_sd} {score.mark}", bold=score.best), "r")
 
 
 def verdict_table(table: ScoreTable) -> TextTable:
@@ -100,8 +100,17 @@ def verdict_table(table: ScoreTable) -> TextTable:
         verdict = score.verdict.words if score.verdict.sign else ""
         return Styled(f"{figures} {verdict}", bold=score.cell.verdict in DEVIATING)
 
-    rows: list[Sequence[Styled | str]] = [[label, *map(entry, row)] for label, row in table.rows]
-    return TextTable(["Data set", *table.methods], rows, "l" * (1 + len(table.methods)))
+    return _by_dataset(table, entry, "l")
+
+
+def _by_dataset(table: ScoreTable, entry: Callable[[Score], Styled | str], side: str) -> TextTable:
+    """Lay out an entry for each cell. Where the metrics differ, each row names its own."""
+    names = ["Data set", "Metric"] if table.is_mixed else ["Data set"]
+    rows: list[list[Styled | str]] = []
+    for label, scores in table.rows:
+        metric = [metric_label(scores[0].metric)] if table.is_mixed else []
+        rows.append([label, *metric, *map(entry, scores)])
+    return TextTable([*names, *table.methods], rows, "l" * len(names) + side * len(table.methods))
 
 
 def _comparison(results: Results, table: ScoreTable) -> list[Block]:
@@ -118,8 +127,7 @@ def _comparison(results: Results, table: ScoreTable) -> list[Block]:
 def _corrected(results: Results, table: ScoreTable) -> list[Block]:
     if not (text := selection_bias(results)):
         return []
-    rows = [[label, *(score.corrected for score in row)] for label, row in table.rows]
-    return [text, TextTable(["Data set", *table.methods], rows, "l" + "r" * len(table.methods))]
+    return [text, _by_dataset(table, lambda score: score.corrected, "r")]
 
 
 def _entry(entry: Styled) -> str:

@@ -9,10 +9,15 @@ import jinja2
 
 from arpm_bench.analysis.contrasts import contrast
 from arpm_bench.report.document import Items, Section
-from arpm_bench.report.plots import contents
+from arpm_bench.report.plots import agreement, leaderboard, times, tuning
 from arpm_bench.report.plots.cache import Picture, picture_of
+from arpm_bench.report.sections.ablation import ablation_section
 from arpm_bench.report.sections.claims import claims_section
-from arpm_bench.report.sections.grids import grids_section, surfaces_of
+from arpm_bench.report.sections.grids import grids_section
+from arpm_bench.report.sections.headline import asks_who_wins, headline, summary_sections
+from arpm_bench.report.sections.leaderboard import leaderboard_section
+from arpm_bench.report.sections.leans import agreement_section
+from arpm_bench.report.sections.margins import margins_section
 from arpm_bench.report.sections.notes import cautions, remarks
 from arpm_bench.report.sections.provenance import datasets_section, repeat_section, seconds_text, time_section
 from arpm_bench.report.sections.scores import (
@@ -22,16 +27,12 @@ from arpm_bench.report.sections.scores import (
     caption,
     citation,
     further_tables,
+    metric_label,
     score_table,
     title,
 )
 from arpm_bench.report.sections.statistics import ranking_of, statistics_section
-from arpm_bench.report.sections.verdicts import (
-    agreement_section,
-    deviations_section,
-    headline,
-    tolerance_rule,
-)
+from arpm_bench.report.sections.verdicts import deviations_section, tolerance_rule
 from arpm_bench.report.wording import counted, p_value, point_text
 from arpm_bench.results.tables import Results
 from arpm_bench.text import printable
@@ -54,15 +55,22 @@ class _Details:
 
 def render_page(results: Results) -> tuple[str, list[Picture]]:
     """Make the page, and the pictures that it shows."""
-    table, ranking, grids = score_table(results), ranking_of(results), surfaces_of(results)
-    notes = remarks(results)
+    table, ranking, notes = score_table(results), ranking_of(results), remarks(results)
+    board = (leaderboard_section(results), leaderboard.leaderboard_charts(results))
+    margins = (margins_section(results), leaderboard.margin_charts(results))
+    gaps = agreement.published_charts(results) + agreement.difference_charts(results)
+    curves = tuning.search_charts(results) + tuning.parameter_charts(results)
     sections = [
+        *([board, margins] if asks_who_wins(results) else [margins]),
         (deviations_section(results, table), []),
-        (claims_section(results), contents.claim_charts(results)),
-        (agreement_section(results), contents.published_charts(results)),
-        (statistics_section(ranking), contents.rank_charts(ranking)),
-        (grids_section(results, grids), contents.bias_charts(results) + contents.grid_charts(results, grids)),
-        (time_section(results), contents.time_charts(results)),
+        (claims_section(results), agreement.claim_charts(results)),
+        (agreement_section(results), gaps),
+        *([] if asks_who_wins(results) else [board]),
+        (statistics_section(ranking), leaderboard.rank_charts(ranking)),
+        (ablation_section(results, table), []),
+        (Section("Tuning", []), curves),
+        (grids_section(results), agreement.bias_charts(results) + tuning.grid_charts(results)),
+        (time_section(results), times.time_charts(results)),
         (datasets_section(results), []),
         (Section("Notes", [Items(notes)] if notes else []), []),
         (repeat_section(results), []),
@@ -74,7 +82,8 @@ def render_page(results: Results) -> tuple[str, list[Picture]]:
 
 def render_notebook(results: Results) -> str:
     """Make the answer and the coloured tables, as a fragment whose style touches nothing around it."""
-    return _render("notebook.html", results, score_table(results), remarks=remarks(results))
+    more = {"remarks": remarks(results), "sections": summary_sections(results)}
+    return _render("notebook.html", results, score_table(results), **more)
 
 
 def _render(template: str, results: Results, table: ScoreTable, **more: Any) -> str:
@@ -88,6 +97,7 @@ def _render(template: str, results: Results, table: ScoreTable, **more: Any) -> 
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["metric_label"] = metric_label
     return environment.get_template(template).render(
         title=title(results),
         citation=citation(results),
@@ -145,7 +155,9 @@ def _facts(results: Results, score: Score, time: Any) -> dict[str, str]:
         "Protocol": results.record.datasets[cell.dataset].protocol or "-",
     }
     if time and cell.status == "ok":
-        facts |= {"Time in all": seconds_text(time.seconds), "Final fits": seconds_text(time.fit_seconds)}
+        facts["Time in all"] = seconds_text(time.seconds)
+        facts["Final fits"] = seconds_text(time.fit_seconds)
+        facts["Prediction"] = seconds_text(time.predict_seconds)
     control = config.control
     if control and control != cell.method and (test := contrast(results, cell.dataset, control, cell.method)):
         t, p = test

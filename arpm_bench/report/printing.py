@@ -6,7 +6,7 @@ from typing import IO
 
 from rich import box
 from rich.align import Align, AlignMethod
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -25,7 +25,7 @@ _COLOURS = {
     "aside": "dim",
 }
 _READABLE_WIDTH = 100
-_PLAIN_SIGNS = {"±": "+-", "•": "*", "◦": "o", "≡": "#", "²": "2"}
+_PLAIN_SIGNS = {"±": "+-", "•": "*", "◦": "o", "≡": "#", "²": "2", "↑": "^", "↓": "v"}
 
 
 class Printer:
@@ -35,9 +35,15 @@ class Printer:
         colour = None if file is None else False
         self._console = Console(file=file, highlight=False, force_jupyter=False, force_terminal=colour)
         self._console.width = self.width = max(self._console.width, 40)
+        self.lines = 0
+        """How many have been printed. A row of a table counts as one."""
 
     def gap(self) -> None:
-        self._console.print()
+        self._print("")
+
+    def _print(self, content: RenderableType, lines: int = 1, soft_wrap: bool = False) -> None:
+        self._console.print(content, soft_wrap=soft_wrap)
+        self.lines += lines
 
     def line(self, entry: Styled | str, prefix: Styled | str = "") -> None:
         """Print a paragraph, whose later lines hang under the end of the prefix."""
@@ -45,7 +51,7 @@ class Printer:
         width = min(self.width, _READABLE_WIDTH) - len(lead)
         for part in self._text(entry).wrap(self._console, width, overflow="fold"):
             part.rstrip()
-            self._console.print(Text.assemble(lead, part))
+            self._print(Text.assemble(lead, part))
             lead = Text(" " * len(lead))
 
     def block(self, block: Block) -> None:
@@ -78,7 +84,7 @@ class Printer:
     def verbatim(self, text: str, indent: str = "") -> None:
         """Print lines as they are, however long."""
         for line in text.splitlines():
-            self._console.print(Text(indent) + self._text(line), soft_wrap=True)
+            self._print(Text(indent) + self._text(line), soft_wrap=True)
 
     def fits(self, table: TextTable, gap: int = 1) -> bool:
         """Tell whether the table can be printed in one piece, with that gap between columns."""
@@ -92,7 +98,7 @@ class Printer:
         sides: list[AlignMethod] = ["right" if side == "r" else "left" for side in table.align]
         # A column's own justifying would drop the trailing spaces by which figures line up.
         header, *rows = (list(map(Align, map(self._text, row), sides)) for row in [table.header, *table.rows])
-        for number, shown in enumerate(self._panels(widths)):
+        for number, shown in enumerate(self._panels(widths, table.name_column + 1)):
             roomy = _span([widths[index] for index in shown], gap=2) < self.width
             columns = [Column(header[index], width=widths[index]) for index in shown]
             panel = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, int(roomy), 0, 0))
@@ -100,7 +106,7 @@ class Printer:
                 panel.add_row(*(row[index] for index in shown))
             if number:
                 self.gap()
-            self._console.print(panel)
+            self._print(panel, lines=len(rows) + 2)
 
     def _records(self, table: TextTable) -> None:
         """Print each row as a paragraph of its names and short entries, and under it each long entry."""
@@ -117,13 +123,13 @@ class Printer:
             for sentence in sentences:
                 self.line(sentence, "    ")
 
-    def _panels(self, widths: Sequence[int]) -> Iterator[list[int]]:
-        """Group the columns into panels that fit, each of which repeats the first column."""
-        columns = [0]
-        for column in range(1, len(widths)):
+    def _panels(self, widths: Sequence[int], n_names: int) -> Iterator[list[int]]:
+        """Group the columns into panels that fit, each of which repeats the first `n_names`."""
+        columns = list(range(n_names))
+        for column in range(n_names, len(widths)):
             if _span([widths[index] for index in [*columns, column]]) > self.width:
                 yield columns
-                columns = [0]
+                columns = list(range(n_names))
             columns.append(column)
         yield columns
 

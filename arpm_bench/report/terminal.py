@@ -1,16 +1,23 @@
-"""Results on standard output. The answer comes last, where the eye lands."""
+"""Results on standard output: the answer first, and then the tables behind it."""
 
 import math
 from collections.abc import Callable, Mapping
 from typing import IO
 
+import pandas as pd
+
 from arpm_bench.analysis.gate import Drift
 from arpm_bench.analysis.ranking import Ranking
-from arpm_bench.report.document import Items, Section, Styled, TextTable
+from arpm_bench.report.document import Block, Items, Section, Styled, TextTable
 from arpm_bench.report.printing import Printer
+from arpm_bench.report.sections.ablation import ablation_section
 from arpm_bench.report.sections.claims import claim_reports, claims_section
 from arpm_bench.report.sections.glossary import glossary
-from arpm_bench.report.sections.grids import best_points_section, grids_section, surfaces_of
+from arpm_bench.report.sections.grids import best_points_section, grids_of, grids_section
+from arpm_bench.report.sections.headline import headline, summary_sections
+from arpm_bench.report.sections.leaderboard import leaderboard_blocks, leaderboard_section
+from arpm_bench.report.sections.leans import agreement_section
+from arpm_bench.report.sections.margins import margins_section
 from arpm_bench.report.sections.notes import cautions, remarks, tracebacks
 from arpm_bench.report.sections.provenance import time_section
 from arpm_bench.report.sections.scores import (
@@ -20,20 +27,27 @@ from arpm_bench.report.sections.scores import (
     caption,
     citation,
     further_tables,
+    metric_label,
     score_table,
     title,
 )
-from arpm_bench.report.sections.statistics import ranking_json, ranking_of, statistics_section
-from arpm_bench.report.sections.verdicts import (
-    agreement_section,
-    deviations_section,
-    headline,
-    tolerance_rule,
+from arpm_bench.report.sections.statistics import (
+    findings,
+    pairs_blocks,
+    ranking_json,
+    ranking_of,
+    ranks_table,
+    statistics_section,
 )
+from arpm_bench.report.sections.verdicts import deviations_section, tolerance_rule
 from arpm_bench.report.wording import counted
 from arpm_bench.results.tables import Results
 
 _MOST_REMARKS = 3
+_SCREEN_LINES = 60
+"""After this many, the answer has scrolled away and is given again."""
+_TOP = 10
+_MOST_PAIRS = 28
 
 Asides = Mapping[str, Callable[[Score], str]]
 """The figures that stand beside or under a measured one, by their heading."""
@@ -47,12 +61,14 @@ def print_results(
     drifts: Mapping[Key, Drift] | None = None,
     file: IO[str] | None = None,
 ) -> None:
-    """Print the tables, the claims in a line each, and the answer; with `verbose`, all that the page has.
+    """Print the answer, the tables, and the claims in a line each; with `verbose`, all that the page has.
 
     `best_points` adds those of the first method, and `drifts` each cell's figure in a reference run.
     """
     printer, table = Printer(file), score_table(results)
     printer.line(Styled(title(results), bold=True))
+    _print_answer(printer, results)
+    printer.gap()
     for line in filter(None, [citation(results), caption(results)]):
         printer.line(line)
     printer.gap()
@@ -64,23 +80,38 @@ def print_results(
     if verbose:
         _print_details(printer, results, table)
     else:
-        if best_points and (surface := surfaces_of(results).get(table.methods[0])):
-            printer.section(best_points_section(results, table, table.methods[0], surface))
+        for grid in grids_of(results):
+            if best_points and grid.method == table.methods[0]:
+                printer.section(best_points_section(results, table, grid))
+        for section in [] if best_points else summary_sections(results):
+            printer.section(section)
         _print_claims(printer, results)
     if notes := _notes(results, verbose):
         printer.gap()
         printer.block(Items(notes))
-    printer.gap()
-    for line in headline(results):
-        printer.line(Styled(line, bold=True))
+    if printer.lines > _SCREEN_LINES:
+        printer.gap()
+        _print_answer(printer, results)
 
 
-def print_ranking(ranking: Ranking, as_json: bool = False) -> None:
-    """Print the ranks and tests of `arpm-bench stats`."""
+def print_ranking(
+    ranking: Ranking, as_json: bool = False, leaderboard: pd.DataFrame | None = None, verbose: bool = False
+) -> None:
+    """Print the ranks and tests of `arpm-bench stats`: one screen, or with `verbose` every row and pair."""
     if as_json:
         print(ranking_json(ranking))
-    else:
-        Printer().blocks(statistics_section(ranking).blocks)
+        return
+    blocks: list[Block] = [" ".join(findings(ranking))]
+    if leaderboard is not None:
+        blocks += leaderboard_blocks(leaderboard, ranking.control, None if verbose else _TOP)
+    if leaderboard is None or (ranking.dropped_datasets and (verbose or len(ranking.mean_ranks) <= _TOP)):
+        blocks.append(ranks_table(ranking))
+    Printer().blocks([*blocks, *pairs_blocks(ranking, None if verbose else _MOST_PAIRS)])
+
+
+def _print_answer(printer: Printer, results: Results) -> None:
+    for line in headline(results):
+        printer.line(Styled(line, bold=True))
 
 
 def _asides(table: ScoreTable, verbose: bool, drifts: Mapping[Key, Drift]) -> Asides:
@@ -139,27 +170,35 @@ def _beside(table: ScoreTable, asides: Asides, padding: _Padding) -> TextTable:
     """Lay out a line for each data set, with the further figures in columns of their own."""
     header = ["", *(heading for method in table.methods for heading in (method, *asides))]
     rows = []
-    for label, scores in table.rows:
-        row: list[Styled | str] = [label]
-        for score in scores:
-            row += [
-                padding.measured(score),
-                *(Styled(aside(score), tone="aside") for aside in asides.values()),
-            ]
-        rows.append(row)
+    for part in table.by_metric.values():
+        rows += _metric_row(table, part, len(header))
+        for label, scores in part.rows:
+            row: list[Styled | str] = [label]
+            for score in scores:
+                row.append(padding.measured(score))
+                row += [Styled(aside(score), tone="aside") for aside in asides.values()]
+            rows.append(row)
     return TextTable(header, rows, "l" + "r" * (len(header) - 1))
 
 
 def _under(table: ScoreTable, asides: Asides, padding: _Padding) -> TextTable:
     """Lay out a column for each method, with the further figures on lines of their own."""
     rows: list[list[Styled | str]] = []
-    for label, scores in table.rows:
-        rows.append([label, *map(padding.measured, scores)])
-        for name, aside in asides.items():
-            figures = list(map(aside, scores))
-            if set(figures) != {"-"}:
-                rows.append([Styled(f"  {name}", tone="aside"), *map(padding.aside, figures)])
+    for part in table.by_metric.values():
+        rows += _metric_row(table, part, 1 + len(table.methods))
+        for label, scores in part.rows:
+            rows.append([label, *map(padding.measured, scores)])
+            for name, aside in asides.items():
+                figures = list(map(aside, scores))
+                if set(figures) != {"-"}:
+                    rows.append([Styled(f"  {name}", tone="aside"), *map(padding.aside, figures)])
     return TextTable(["", *table.methods], rows, "l" + "r" * len(table.methods))
+
+
+def _metric_row(table: ScoreTable, part: ScoreTable, columns: int) -> list[list[Styled | str]]:
+    """Head the rows of one metric, if the table has several."""
+    heading = Styled(metric_label(part.scores[0].metric), bold=True)
+    return [[heading, *[""] * (columns - 1)]] if table.is_mixed else []
 
 
 def _print_claims(printer: Printer, results: Results) -> None:
@@ -168,9 +207,9 @@ def _print_claims(printer: Printer, results: Results) -> None:
         return
     printer.gap()
     printer.line(Styled("Claims", bold=True))
-    findings = [report.findings["measured"] for report in reports]
-    width = max(len(finding.outcome) for finding in findings)
-    for report, finding in zip(reports, findings, strict=True):
+    measured = [report.findings["measured"] for report in reports]
+    width = max(len(finding.outcome) for finding in measured)
+    for report, finding in zip(reports, measured, strict=True):
         outcome = Styled(f"{report.number:>2}. {finding.outcome:<{width}}  ", tone=finding.tone or "aside")
         printer.line(report.brief, outcome)
     for text in glossary(results, [report.brief for report in reports]):
@@ -178,14 +217,16 @@ def _print_claims(printer: Printer, results: Results) -> None:
 
 
 def _print_details(printer: Printer, results: Results, table: ScoreTable) -> None:
-    grids = surfaces_of(results)
     sections: list[Section] = [
+        leaderboard_section(results),
+        margins_section(results),
         deviations_section(results, table),
         claims_section(results),
         agreement_section(results),
         statistics_section(ranking_of(results)),
-        *(best_points_section(results, table, method, surface) for method, surface in grids.items()),
-        grids_section(results, grids),
+        ablation_section(results, table),
+        *(best_points_section(results, table, grid) for grid in grids_of(results)),
+        grids_section(results),
         time_section(results),
     ]
     for section in sections:

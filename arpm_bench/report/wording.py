@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from arpm_bench.text import value_text
 
@@ -20,6 +20,19 @@ def signed(value: float, decimals: int = 1) -> str:
     return number(value, decimals, "+")
 
 
+def shift(value: float, relative: bool, sign: str = "+") -> str:
+    """Write a difference that is in points, or else a share: "+1.2" or "+12%"."""
+    if not relative or math.isnan(value):
+        return number(value, 1, sign)
+    return number(100 * value, 1 if abs(value) < 0.1 else 0, sign) + "%"
+
+
+def amount(sizes: Sequence[float], relative: bool) -> str:
+    """Write the range of some sizes with its unit: "0.8 to 1.2 points", or "5.0% of the error"."""
+    ends = dict.fromkeys(shift(size, relative, sign="-") for size in (min(sizes), max(sizes)))
+    return " to ".join(ends) + (" of the error" if relative else " points")
+
+
 def p_value(p: float) -> str:
     """Write p with enough digits to tell which side of 0.05 it is on."""
     if math.isnan(p):
@@ -35,6 +48,11 @@ def counted(count: int, noun: str) -> str:
 
 def out_of(count: int, total: int, noun: str) -> str:
     return f"{count:,} of {counted(total, noun)}"
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    """List the counts that are not zero: "4 match, 1 close"."""
+    return ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:

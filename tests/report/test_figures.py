@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from arpm_bench.locations import cache_folder
+from arpm_bench.report.plots.agreement import claim_charts, published_charts
 from arpm_bench.report.plots.cache import picture_of
 from arpm_bench.report.plots.charts import CaptionedChart, Dot, RankDiagram, Scatter, Series
-from arpm_bench.report.plots.contents import claim_charts, published_charts
-from arpm_bench.report.plots.drawing import build
+from arpm_bench.report.plots.drawing import plot
 from arpm_bench.report.plots.style import house_style
 
 
@@ -18,7 +18,7 @@ def test_crowded_points_all_get_labels_that_do_not_overlap():
     cloud = [*np.random.default_rng(0).normal(1, 0.03, (22, 2)), (0.5, 0.6)]
     dots = tuple(Dot(x, y, f"data set {i}") for i, (x, y) in enumerate(cloud))
     with house_style():
-        (axes,) = build(Scatter("x", "y", (Series("measured", dots),))).axes
+        (axes,) = plot(Scatter("x", "y", (Series("measured", dots),))).axes
         boxes = [text.get_window_extent() for text in axes.texts]
     assert {text.get_text() for text in axes.texts} == {dot.label for dot in dots}
     assert not any(first.overlaps(second) for first, second in itertools.combinations(boxes, 2))
@@ -26,12 +26,12 @@ def test_crowded_points_all_get_labels_that_do_not_overlap():
 
 def test_bars_join_the_largest_groups_within_the_critical_difference():
     with house_style():
-        (axes,) = build(RankDiagram(tuple(zip("ABCDE", [1, 1.5, 2, 2.6, 5], strict=True)), 1.2)).axes
+        (axes,) = plot(RankDiagram(tuple(zip("ABCDE", [1, 1.5, 2, 2.6, 5], strict=True)), 1.2)).axes
     assert [list(line.get_xdata()) for line in axes.lines if line.get_linewidth() > 2] == [[1, 2], [1.5, 2.6]]
 
 
 def test_the_dots_are_the_cells(awkward):
-    scores, _ = published_charts(awkward)
+    (scores,) = published_charts(awkward)
     (lower,) = (series.dots for series in scores.chart.series if series.name == "lower (worse)")
     assert [(dot.x, dot.y, dot.bar) for dot in lower] == [(80, 70, 2)]
     (claim,) = claim_charts(awkward)

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from arpm_bench.report.folder import read_results
-from arpm_bench.report.latex import render_latex
+from arpm_bench.report.latex.tables import render_latex
 from tests import made_up
 from tests.conftest import ROOT
 
@@ -48,7 +48,7 @@ def test_names_come_out_as_typed(tmp_path):
 def test_a_table_too_large_for_a_page_is_split(tmp_path):
     results = made_up.results({f"set{i}": [50.5] * 11 for i in range(45)}, "ABCDEFGHIJK")
     text, log = typeset(render_latex(results), tmp_path, r"\usepackage{graphicx}")
-    assert text.count("50.5") == 45 * 11
+    assert text.count("50.5±") == 45 * 11
     assert "too large" not in log
 
 

@@ -5,10 +5,11 @@ import re
 import pytest
 
 from arpm_bench.published.figure import Figure
-from arpm_bench.report.latex import render_latex
+from arpm_bench.report.latex.tables import render_latex
 from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_notebook
-from arpm_bench.report.plots.contents import published_charts, time_charts
+from arpm_bench.report.plots.agreement import published_charts
+from arpm_bench.report.plots.times import time_charts
 from arpm_bench.report.sections.scores import caption, score_table
 from arpm_bench.report.terminal import print_results
 from arpm_bench.results.cells import ReadingResult

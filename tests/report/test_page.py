@@ -43,7 +43,7 @@ def test_the_page_works_alone_and_offline(browser, written, tmp_path):
     page.on("pageerror", complaints.append)
     page.goto(address)
 
-    assert page.locator(".answer").first.inner_text().startswith("4 of 5 published cells reproduce")
+    assert "4 of 5 published cells reproduce: 4 match." in page.locator(".answer").all_inner_texts()
     assert page.locator(".arpm-scores thead th").all_inner_texts()[1:3] == made_up.AWKWARD_NAMES
     assert set(made_up.AWKWARD_NAMES) <= set(page.locator("svg text").all_text_contents())
     assert page.locator(".arpm-scores td.worse").inner_text() == "70.0 ± 2.6 •\npaper: 80.0\nlower (worse)"

@@ -30,13 +30,14 @@ def one_line(text):
     return " ".join(text.split())
 
 
-def test_the_terminal_shows_names_as_typed_and_ends_with_the_answer(shown, awkward):
+def test_the_terminal_shows_names_as_typed_and_leads_with_the_answer(shown, awkward):
     text = shown(print_results, awkward)
     assert all(name in text for name in made_up.AWKWARD_NAMES)
     assert re.search(r"wine +70.0 ± 2.6 • < .*\n +paper +80.0 +75.0 +72.0", text)
     assert "Failed, C on sonar" in text
-    assert "Published figures: paper.csv" in text.splitlines()[1]
-    assert one_line(text).endswith(
+    answer, _, rest = one_line(text).partition(" Published figures: paper.csv")
+    assert rest
+    assert answer.endswith(
         "4 of 5 published cells reproduce: 4 match. 1 does not: 1 lower (worse). "
         "Other cells: 6 unpublished, 1 failed, 3 unavailable. This run settles no claim."
     )
@@ -54,9 +55,9 @@ def test_verbose_has_what_the_default_leaves_out(shown, awkward):
         assert (words in brief, words in full) == (False, True)
 
 
-def test_the_papers_grid_is_short_and_defines_its_terms(shown):
+def test_the_papers_grid_defines_its_terms_and_repeats_the_answer_that_has_scrolled_away(shown):
     text = shown(print_results, read_results(ROOT / "results/reference/r2"), best_points=True)
-    assert len(text.splitlines()) < 136
+    assert one_line(text).count("published cells reproduce") == 2
     assert max(map(len, text.splitlines())) <= 80
     assert "d: the number of features" in one_line(text)
     assert "R2SVM: the best of 640" in text
@@ -157,7 +158,7 @@ def test_table_md(awkward):
 
 
 def test_the_tools_own_tables_read_back(written, tmp_path):
-    first_table = re.search(r"(\|.*\n)+", (written / "table.md").read_text(encoding="utf-8"))[0]
+    first_table = re.search(r"(?m)(^\|.*\n)+", (written / "table.md").read_text(encoding="utf-8"))[0]
     (tmp_path / "t.md").write_text(first_table, encoding="utf-8")
     for path in (written, tmp_path / "t.md"):
         assert read_scores(path).loc["iris"].to_dict() == dict(

@@ -1,4 +1,4 @@
-"""Drawn figures, kept in the cache folder: importing matplotlib takes longer than a cached run's report."""
+"""Drawn charts, kept in the cache folder: importing matplotlib takes longer than a cached run's report."""
 
 import contextlib
 import hashlib
@@ -26,24 +26,24 @@ class Picture:
     pdf: bytes
 
 
-def picture_of(figure: CaptionedChart) -> Picture:
+def picture_of(captioned: CaptionedChart) -> Picture:
     """Draw a chart, unless the cache has it."""
-    key = hashlib.sha256(_drawing_code() + ascii((figure.name, figure.chart)).encode()).hexdigest()[:32]
+    key = hashlib.sha256(_drawing_code() + ascii((captioned.name, captioned.chart)).encode()).hexdigest()[:32]
     try:
         with zipfile.ZipFile(_path(key)) as archive:
             svg, pdf = archive.read("svg").decode(), archive.read("pdf")
     except _CACHE_FAULTS:
         from arpm_bench.report.plots.drawing import draw
 
-        svg, pdf = draw(figure.chart, key)
+        svg, pdf = draw(captioned.chart, key)
         with contextlib.suppress(*_CACHE_FAULTS):
             _store(_path(key), svg, pdf)
-    return Picture(f"figures/{figure.name}.pdf", figure.caption, svg, pdf)
+    return Picture(f"figures/{captioned.name}.pdf", captioned.caption, svg, pdf)
 
 
 @cache
 def _drawing_code() -> bytes:
-    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
 
 
 def _path(key: str) -> Path:

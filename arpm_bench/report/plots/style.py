@@ -1,4 +1,4 @@
-"""The look that all figures share, whatever the user's matplotlibrc says."""
+"""The look of the plots that are written to files, whatever the user's matplotlibrc says."""
 
 import contextlib
 import logging
@@ -24,6 +24,7 @@ NO_METADATA: dict[str, dict[str, None]] = {
 
 _STYLE: dict[Any, Any] = {
     "font.size": FONT_SIZE,
+    "axes.prop_cycle": f"cycler('color', {list(COLOURS)})",
     "axes.titlesize": 9.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -32,6 +33,8 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "legend.handletextpad": 0.2,
     "legend.columnspacing": 1.0,
+    "lines.linewidth": 1.1,
+    "lines.markersize": 4,
     "text.parse_math": False,
     "text.hinting": "none",
     "svg.fonttype": "none",

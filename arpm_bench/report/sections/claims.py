@@ -6,7 +6,6 @@ from typing import Any
 
 from arpm_bench.analysis.claims import evidence, scope_of
 from arpm_bench.analysis.significance import ALPHA
-from arpm_bench.metrics import Metric
 from arpm_bench.report.document import Section, Styled, TextTable
 from arpm_bench.report.sections.glossary import glossary
 from arpm_bench.report.sections.memo import once_per_run
@@ -72,7 +71,7 @@ def claim_reports(results: Results) -> list[ClaimReport]:
         rows = {row.source: row for row in results.claims[results.claims["number"] == index].itertuples()}
         scope, measured = len(scope_of(results, claim)), rows["measured"].n
         findings = {source: _finding(row, claim, scope, measured) for source, row in rows.items()}
-        reports.append(ClaimReport(index, claim, _rule(claim, results.metric), findings))
+        reports.append(ClaimReport(index, claim, _rule(claim, _in_points(results, claim)), findings))
     return reports
 
 
@@ -110,9 +109,16 @@ def claims_section(results: Results) -> Section:
     return Section("Claims", [table, *words])
 
 
-def _rule(claim: StoredClaim, metric: Metric) -> str:
+def _in_points(results: Results, claim: StoredClaim) -> bool:
+    """Whether all the data sets of a claim have their figures in percent."""
+    datasets = [name for name in scope_of(results, claim) if name in results.record.datasets]
+    return all(results.metric_of(name).percent for name in datasets or results.record.datasets)
+
+
+def _rule(claim: StoredClaim, in_points: bool) -> str:
     if rule := claim.compare:
-        margin = "the tolerance" if rule.within is None else f"{rule.within:g}{' points' * metric.percent}"
+        unit = " points" if in_points else ""
+        margin = "the tolerance" if rule.within is None else f"{rule.within:g}{unit}"
         relation = (
             "is better than" if rule.relation == "better" else f"is within {margin} of, or better than,"
         )

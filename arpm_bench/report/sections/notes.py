@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from arpm_bench.report.sections.scores import Key
+from arpm_bench.report.sections.leans import set_aside
+from arpm_bench.report.sections.scores import Key, labels_of
 from arpm_bench.report.wording import counted, listed, sentence
 from arpm_bench.results.tables import Results
 
@@ -15,6 +16,7 @@ def cautions(results: Results) -> list[str]:
     """List what a reader must know before trusting the table."""
     lines = [_changed_protocol(results), tuned_on_test(results), *failures(results)]
     lines += [*_causes(results, "unavailable"), *_causes(results, "not comparable"), *_warnings(results)]
+    lines.append(set_aside(results))
     return list(filter(None, lines))
 
 
@@ -50,10 +52,6 @@ def tracebacks(results: Results) -> dict[str, str]:
     return {traceback: _where(results, keys) for traceback, keys in cells.items()}
 
 
-def _labels(results: Results, datasets: Iterable[str]) -> list[str]:
-    return [results.record.datasets[name].label for name in dict.fromkeys(datasets)]
-
-
 def _where(results: Results, keys: Iterable[Key]) -> str:
     """Name cells. Methods that have the same data sets are named together."""
     datasets, methods = defaultdict(list), defaultdict(list)
@@ -61,7 +59,7 @@ def _where(results: Results, keys: Iterable[Key]) -> str:
         datasets[method].append(dataset)
     for method, own in datasets.items():
         is_everywhere = len(own) == len(results.record.datasets) > 1
-        methods["every data set" if is_everywhere else listed(_labels(results, own), _MOST_NAMES)].append(
+        methods["every data set" if is_everywhere else listed(labels_of(results, own), _MOST_NAMES)].append(
             method
         )
     return "; ".join(f"{listed(names)} on {places}" for places, names in methods.items())
@@ -85,7 +83,7 @@ def _causes(results: Results, verdict: str) -> list[str]:
     for reason, keys in cells.items():
         datasets = [dataset for dataset, _ in keys]
         is_of_the_data = verdict == "not comparable" or not results.record.datasets[datasets[0]].facts
-        where = listed(_labels(results, datasets)) if is_of_the_data else _where(results, keys)
+        where = listed(labels_of(results, datasets)) if is_of_the_data else _where(results, keys)
         subject = f"{verdict.capitalize()}, {where}"
         lines.append(sentence(f"{subject}: {reason}" if reason else subject))
     return lines

@@ -5,19 +5,11 @@ import shlex
 
 from arpm_bench.report.document import Block, Command, Items, Section, TextTable
 from arpm_bench.report.sections.glossary import glossary
-from arpm_bench.report.sections.scores import protocols
-from arpm_bench.report.wording import counted, listed
-from arpm_bench.results.manifest import StoredMethod
+from arpm_bench.report.sections.methods import methods_table
+from arpm_bench.report.sections.scores import metric_label, protocols
 from arpm_bench.results.tables import Results
-from arpm_bench.text import value_text
 
 _FACT_HEADINGS = {"N": "Rows", "d": "Features", "K": "Classes", "M": "M"}
-_SELECTIONS = {
-    "nested": "chosen on the training rows",
-    "best": "the best on the test rows",
-    "oob": "chosen by out-of-bag error",
-    "once": "chosen once for all splits",
-}
 
 
 def datasets_section(results: Results) -> Section:
@@ -28,6 +20,10 @@ def datasets_section(results: Results) -> Section:
     for fact in facts:
         counts = [dataset.facts.get(fact) for dataset in datasets.values()]
         columns[_FACT_HEADINGS[fact]] = ["-" if count is None else f"{count:,}" for count in counts]
+    if len(results.record.main_metrics) > 1:
+        columns["Metric"] = [metric_label(results.metric_of(name)) for name in datasets]
+    if any(dataset.weight for dataset in datasets.values()):
+        columns["Weights"] = [dataset.weight or "-" for dataset in datasets.values()]
     if len(protocols(results)) > 1:
         columns["Protocol"] = [dataset.protocol for dataset in datasets.values()]
     if any(credits := [dataset.credit if dataset.facts else "Unavailable." for dataset in datasets.values()]):
@@ -42,16 +38,22 @@ def _named(name: str, label: str) -> str:
 
 
 def time_section(results: Results) -> Section:
-    """Tabulate each method's processor time, with the final fits apart from the rest."""
-    totals = results.times.groupby("method", sort=False)[["seconds", "fit_seconds"]].sum(min_count=1)
+    """Tabulate each method's processor time, with the final fits and their predictions apart."""
+    columns = ["seconds", "fit_seconds", "predict_seconds"]
+    totals = results.times.groupby("method", sort=False)[columns].sum(min_count=1)
     if totals["fit_seconds"].isna().all():
         return Section("Time", [])
-    rows = [
-        [method, seconds_text(fits), seconds_text(max(total - fits, 0)), seconds_text(total)]
-        for method, total, fits in totals.itertuples()
-    ]
-    header = ["Method", "Final fits", "Tuning and the rest", "In all"]
-    return Section("Time", ["Processor time over all data sets and splits.", TextTable(header, rows, "lrrr")])
+    rest = totals["seconds"] - totals["fit_seconds"] - totals["predict_seconds"].fillna(0)
+    parts = {
+        "Final fits": totals["fit_seconds"],
+        "Prediction": totals["predict_seconds"],
+        "Tuning and the rest": rest.clip(lower=0),
+        "In all": totals["seconds"],
+    }
+    parts = {heading: seconds for heading, seconds in parts.items() if seconds.notna().any()}
+    rows = [[method, *(seconds_text(part[method]) for part in parts.values())] for method in totals.index]
+    table = TextTable(["Method", *parts], rows, "l" + "r" * len(parts))
+    return Section("Time", ["Processor time over all data sets and splits.", table])
 
 
 def seconds_text(seconds: float) -> str:
@@ -65,16 +67,12 @@ def repeat_section(results: Results) -> Section:
     commands: list[Block] = [Command(shlex.join(["arpm-bench", "run", name, *flags])) for name, flags in runs]
     if _has_python_objects(results):
         commands = ["This run was given objects from Python, so only the code that made them can repeat it."]
-    rows = [
-        [name, method.estimator, _settings(method), _tuning(method)]
-        for name, method in record.config.methods.items()
-    ]
     versions = {"arpm-bench": record.arpm_bench, **record.libraries}
     lines = [f"Software: {', '.join(f'{name} {version}' for name, version in versions.items())}."]
     if record.hardware:
         lines.append(f"Hardware: {', '.join(f'{key} {value}' for key, value in record.hardware.items())}.")
     lines.append("manifest.json holds the whole config, and a digest of each data set and of its splits.")
-    blocks: list[Block] = [*commands, TextTable(["Method", "Estimator", "Settings", "Tuning"], rows, "llll")]
+    blocks: list[Block] = [*commands, methods_table(results)]
     return Section("To repeat this run", [*blocks, Items(lines)])
 
 
@@ -83,23 +81,3 @@ def _has_python_objects(results: Results) -> bool:
     has_frames = any(dataset.get("X") for dataset in results.manifest["config"].get("datasets", []))
     estimators = [method.estimator for method in results.record.config.methods.values()]
     return has_frames or any("(" in estimator for estimator in estimators)
-
-
-def _settings(method: StoredMethod) -> str:
-    settings = [f"{key}={value_text(value)}" for key, value in method.params.items()]
-    if method.scale != "none":
-        settings.append(f"{method.scale} scaling")
-    if method.input == "raw":
-        settings.append("the table as read")
-    if method.seeds > 1:
-        settings.append(f"{method.seeds} seeds")
-    if method.per_dataset:
-        settings.append(f"other settings on {listed(method.per_dataset, 4)}")
-    return ", ".join(settings) or "-"
-
-
-def _tuning(method: StoredMethod) -> str:
-    if not method.varied:
-        return "-"
-    settings = counted(method.n_points, "random draw" if method.draws else "setting")
-    return f"{settings} of {listed(method.varied)}; {_SELECTIONS.get(method.select, method.select)}"

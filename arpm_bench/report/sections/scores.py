@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from arpm_bench.analysis.contrasts import against_control
 from arpm_bench.analysis.significance import ALPHA
 from arpm_bench.analysis.verdicts import DEVIATING, JUDGED
-from arpm_bench.metrics import METRICS, Metric
+from arpm_bench.metrics import Metric
 from arpm_bench.report.sections.memo import once_per_run
 from arpm_bench.report.wording import capitalised, counted, listed, number
 from arpm_bench.results.tables import Results, SummaryRow
@@ -65,6 +66,7 @@ class Score:
     """A cell, with its figures as text."""
 
     cell: SummaryRow
+    metric: Metric
     verdict: Verdict
     decimals: int
     best: bool
@@ -101,9 +103,8 @@ class Score:
 
 @dataclass(frozen=True)
 class ScoreTable:
-    """The scores under one metric."""
+    """A table of scores. Rows that have the same metric stand together."""
 
-    metric: Metric
     methods: list[str]
     rows: list[tuple[str, list[Score]]]
     """Each data set's label, with a score for each method."""
@@ -120,9 +121,37 @@ class ScoreTable:
         return {(score.cell.dataset, score.cell.method): score for score in self.scores}
 
     @property
+    def by_metric(self) -> dict[Metric, "ScoreTable"]:
+        """The table in parts, each with the rows of one metric."""
+        metrics = dict.fromkeys(score.metric for score in self.scores)
+        return {
+            metric: replace(self, rows=[(label, row) for label, row in self.rows if row[0].metric == metric])
+            for metric in metrics
+        }
+
+    @property
+    def is_mixed(self) -> bool:
+        return len({score.metric for score in self.scores}) > 1
+
+    @property
+    def datasets_with_scores(self) -> list[str]:
+        return list(dict.fromkeys(score.cell.dataset for score in self.scores if score.cell.status == "ok"))
+
+    @property
+    def means(self) -> list[float]:
+        """Each method's mean over the data sets with scores, or NaN if it lacks one of them.
+
+        Empty unless there are several, under one metric in percent. Other figures have scales of their own.
+        """
+        datasets, scores = self.datasets_with_scores, self.by_cell
+        if self.is_mixed or len(datasets) < 2 or not self.scores[0].metric.percent:
+            return []
+        return [fmean(scores[name, method].cell.mean for name in datasets) for method in self.methods]
+
+    @property
     def heading(self) -> str:
         untested = f", not tested against {self.control}" if self.control and not self.tested else ""
-        return metric_heading(self.metric) + untested
+        return metrics_heading(list(self.by_metric)) + untested
 
     @property
     def has_published(self) -> bool:
@@ -131,8 +160,8 @@ class ScoreTable:
     @property
     def verdicts(self) -> list[Verdict]:
         """Those that occur and need a legend, best first."""
-        used = {score.verdict.name: score.verdict for score in self.scores}
-        return [used[name] for name in _SIGNS if name in used]
+        used = dict.fromkeys(score.verdict for score in self.scores)
+        return [verdict for name in _SIGNS for verdict in used if verdict.name == name]
 
     @property
     def is_judged(self) -> bool:
@@ -141,11 +170,14 @@ class ScoreTable:
     @property
     def legend(self) -> str:
         """What the figures of a cell are."""
-        spread = any(score.sd for score in self.scores)
-        parts = ["Mean ± standard deviation over the splits."] if spread else []
-        if len(self.methods) > 1:
-            parts.append("The best of a row is bold.")
-        return " ".join(filter(None, [*parts, self.marks_legend]))
+        if not any(score.sd for score in self.scores):
+            return self.legend_without_spread
+        return f"Mean ± standard deviation over the splits. {self.legend_without_spread}".strip()
+
+    @property
+    def legend_without_spread(self) -> str:
+        bold = "The best on each data set is bold." if len(self.methods) > 1 else ""
+        return f"{bold} {self.marks_legend}".strip()
 
     @property
     def marks_legend(self) -> str:
@@ -159,48 +191,73 @@ class ScoreTable:
 
 @once_per_run
 def score_table(results: Results) -> ScoreTable:
-    """Tabulate the main metric, which is the one that is judged and tested."""
-    return _table(results, results.metric, results.cells, against_control(results))
+    """Tabulate each data set's main metric, which is the one that is judged and tested."""
+    record, marks = results.record, against_control(results)
+    methods = list(record.config.methods)
+    rows = [
+        (
+            record.datasets[name].label,
+            _row(metric, [results.cells[name, method] for method in methods], marks),
+        )
+        for metric in record.main_metrics
+        for name in record.datasets_of(metric)
+    ]
+    return ScoreTable(methods, rows, record.config.control)
 
 
 def further_tables(results: Results) -> list[ScoreTable]:
-    """Tabulate each metric under `also`."""
+    """Tabulate each metric under `also`, on the data sets that it fits."""
+    record = results.record
+    methods = list(record.config.methods)
     figures = {
         (row.dataset, row.method, row.metric): (row.mean, row.sd) for row in results.metrics.itertuples()
     }
-    tables = []
-    for name in results.record.config.also:
-        cells = {}
-        for key, cell in results.cells.items():
-            mean, sd = figures.get((*key, name), (math.nan, math.nan))
-            cells[key] = cell._replace(mean=mean, sd=sd, published=math.nan, corrected=math.nan, verdict="")
-        tables.append(replace(_table(results, METRICS[name], cells, {}), tested=False))
-    return tables
+
+    def cell_of(dataset: str, method: str, metric: Metric) -> SummaryRow:
+        mean, sd = figures.get((dataset, method, metric.name), (math.nan, math.nan))
+        main = results.cells[dataset, method]
+        return main._replace(mean=mean, sd=sd, published=math.nan, corrected=math.nan, verdict="")
+
+    rows: dict[Metric, list[tuple[str, list[Score]]]] = {}
+    for name, dataset in record.datasets.items():
+        for metric in record.also_of(name):
+            cells = [cell_of(name, method, metric) for method in methods]
+            rows.setdefault(metric, []).append((dataset.label, _row(metric, cells, {})))
+    return [ScoreTable(methods, own, record.config.control, tested=False) for own in rows.values()]
 
 
-def _table(
-    results: Results, metric: Metric, cells: Mapping[Key, SummaryRow], marks: Mapping[Key, str]
-) -> ScoreTable:
-    methods = list(results.record.config.methods)
-    rows = [
-        (dataset.label, _row(metric, [cells[name, method] for method in methods], marks))
-        for name, dataset in results.record.datasets.items()
-    ]
-    return ScoreTable(metric, methods, rows, results.record.config.control)
+def with_decimals(table: ScoreTable, decimals: int) -> ScoreTable:
+    """Give every figure that many decimals. Those that then print as the row's best does are bold too."""
+    rows = []
+    for label, scores in table.rows:
+        best = _best(scores[0].metric, [score.cell for score in scores])
+        is_contest = any(score.best for score in scores)
+        bold = [
+            is_contest and number(score.cell.mean, decimals) == number(best, decimals) for score in scores
+        ]
+        rows.append(
+            (label, [replace(s, decimals=decimals, best=b) for s, b in zip(scores, bold, strict=True)])
+        )
+    return replace(table, rows=rows)
+
+
+def _best(metric: Metric, cells: Sequence[SummaryRow]) -> float:
+    means = [cell.mean for cell in cells if not math.isnan(cell.mean)]
+    return max(means, key=lambda mean: metric.sign * mean, default=math.nan)
 
 
 def _row(metric: Metric, cells: Sequence[SummaryRow], marks: Mapping[Key, str]) -> list[Score]:
-    """Data sets differ in scale, so each row has the decimals that its best figure needs."""
-    means = [cell.mean for cell in cells if not math.isnan(cell.mean)]
-    best = max(means, key=lambda mean: metric.sign * mean, default=math.nan)
+    """Word one data set's cells. Data sets differ in scale, so each has the decimals that its best needs."""
+    best = _best(metric, cells)
+    n_measured = sum(not math.isnan(cell.mean) for cell in cells)
     scores = []
     for cell in cells:
         own = cell.published if math.isnan(cell.mean) else cell.mean
-        decimals = min(decimals_for(metric, best if means else own), decimals_for(metric, own) + 2)
-        is_best = len(means) > 1 and number(cell.mean, decimals) == number(best, decimals_for(metric, best))
+        decimals = min(decimals_for(metric, best if n_measured else own), decimals_for(metric, own) + 2)
+        is_best = n_measured > 1 and number(cell.mean, decimals) == number(best, decimals_for(metric, best))
         verdict = Verdict.of("exact" if cell.verdict == "match" and cell.exact else cell.verdict, metric)
         mark = CONTROL_MARKS.get(marks.get((cell.dataset, cell.method), ""), "")
-        scores.append(Score(cell, verdict, decimals, is_best, mark))
+        scores.append(Score(cell, metric, verdict, decimals, is_best, mark))
     return scores
 
 
@@ -216,13 +273,36 @@ def title(results: Results) -> str:
 def citation(results: Results) -> str:
     """Say where the published figures come from, if the run has any."""
     published = results.record.config.published
-    return f"Published figures: {(published.source or published.path).rstrip('.')}." if published else ""
+    source = published and (published.source or published.path)
+    return f"Published figures: {source.rstrip('.')}." if source else ""
 
 
-def metric_heading(metric: Metric) -> str:
-    """Name a metric with its unit, and with its direction if that is not the usual one."""
-    unit = " in percent" if metric.percent else ""
-    return capitalised(metric.title) + unit + ("" if metric.higher_is_better else " (lower is better)")
+def metrics_heading(metrics: Sequence[Metric]) -> str:
+    """Name metrics, each with its unit, and with its direction if that is not the usual one."""
+    names = []
+    for metric in metrics:
+        unit = " in percent" if metric.percent else ""
+        direction = "" if metric.higher_is_better else " (lower is better)"
+        names.append(metric.title + unit + direction)
+    return listed(names) if metrics[0].own else capitalised(listed(names))
+
+
+def metric_label(metric: Metric) -> str:
+    """Name a metric briefly, with an arrow to its better side: "ROC AUC (%) ↑"."""
+    return f"{axis_label(metric)} {'↑' if metric.higher_is_better else '↓'}"
+
+
+def axis_label(metric: Metric, qualifier: str = "") -> str:
+    """Name a metric with its unit: "Accuracy (%)", or with a qualifier, "Mean accuracy (%)"."""
+    name = f"{metric.title} ({metric.unit})" if metric.unit else metric.title
+    if qualifier:
+        return f"{qualifier} {name}"
+    return name if metric.own else capitalised(name)
+
+
+def labels_of(results: Results, datasets: Iterable[str]) -> list[str]:
+    """Give the label of each distinct data set."""
+    return [results.record.datasets[name].label for name in dict.fromkeys(datasets)]
 
 
 def protocols(results: Results) -> Counter[str]:
@@ -231,8 +311,8 @@ def protocols(results: Results) -> Counter[str]:
 
 
 def caption(results: Results) -> str:
-    """Name the metric and the protocol, and the data sets that have another."""
-    heading, counts = metric_heading(results.metric), protocols(results)
+    """Name the metrics and the protocol, the data sets that have another, and those with weights."""
+    heading, counts = metrics_heading(results.record.main_metrics), protocols(results)
     if not counts:
         return f"{heading}."
     (usual, _), *others = counts.most_common()
@@ -242,7 +322,15 @@ def caption(results: Results) -> str:
         usual += (
             f" ({'; '.join(f'for {_users(results, protocol)}, by {protocol}' for protocol, _ in others)})"
         )
-    return f"{heading}, by {usual}, seed {results.record.config.cv.seed}."
+    return f"{heading}, by {usual}, seed {results.record.config.cv.seed}.{_weights(results)}"
+
+
+def _weights(results: Results) -> str:
+    weighted = [dataset.label for dataset in results.record.datasets.values() if dataset.weight]
+    if not weighted:
+        return ""
+    where = "" if len(weighted) == len(results.record.datasets) else f" of {listed(weighted, 4)}"
+    return f" The rows{where} are weighted, in fitting and in scoring."
 
 
 def _users(results: Results, protocol: str) -> str:

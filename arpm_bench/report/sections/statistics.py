@@ -2,34 +2,29 @@
 
 import json
 import math
-from dataclasses import asdict
 
-from arpm_bench.analysis.ranking import Ranking, can_rank, rank_methods
+from arpm_bench.analysis.ranking import Ranking, ranking_of_run
 from arpm_bench.analysis.significance import ALPHA
 from arpm_bench.report.document import Block, Section, Styled, TextTable
 from arpm_bench.report.sections.memo import once_per_run
 from arpm_bench.report.wording import counted, listed, number, p_value
-from arpm_bench.results.tables import Results
 
+_MOST_PAIRS = 200
+_MOST_NAMES = 6
 
-@once_per_run
-def ranking_of(results: Results) -> Ranking | None:
-    """Rank a run's methods, or give None where it has under two methods or two data sets."""
-    table, control = results.wide(), results.record.config.control
-    if not can_rank(table):
-        return None
-    has_scores = control in table and table[control].notna().any()
-    ranking = rank_methods(table, control if has_scores else None, not results.metric.higher_is_better)
-    return ranking if ranking.n > 1 else None
+ranking_of = once_per_run(ranking_of_run)
 
 
 def findings(ranking: Ranking) -> list[str]:
     """State the outcome of the tests, a sentence each."""
     lines = [f"{counted(len(ranking.mean_ranks), 'method')} on {counted(ranking.n, 'data set')}."]
     if ranking.dropped_methods:
-        lines.append(f"Left out, with no scores: {listed(ranking.dropped_methods)}.")
+        lines.append(f"Left out, with no scores: {listed(ranking.dropped_methods, _MOST_NAMES)}.")
     if ranking.dropped_datasets:
-        lines.append(f"Left out for a missing score: {listed(ranking.dropped_datasets)}.")
+        lines.append(f"Left out for a missing score: {listed(ranking.dropped_datasets, _MOST_NAMES)}.")
+    if ranking.failed:
+        cells = [f"{method} on {dataset}" for dataset, method in ranking.failed]
+        lines.append(f"Failed, and so in last place: {listed(cells, _MOST_NAMES)}.")
     if ranking.all_tied:
         return [*lines, "There are no differences: the methods tie on every data set."]
     if len(ranking.mean_ranks) == 2:
@@ -84,37 +79,47 @@ def statistics_section(ranking: Ranking | None) -> Section:
     """Give the tests over data sets: all methods together, then pair by pair."""
     if ranking is None:
         return Section("Statistics", [])
-    ranks = [[method, number(rank, 2)] for method, rank in best_first(ranking)]
-    blocks: list[Block] = [
-        " ".join(findings(ranking)),
-        TextTable(["Method", "Mean rank (1 is best)"], ranks, "lr"),
-    ]
-    if len(ranks) > 2 and not ranking.all_tied:
-        side = "two-sided" if ranking.control is None else f"one-sided, that {ranking.control} is better"
-        pairs: list[list[Styled | str]] = [
-            [
-                pair.first,
-                pair.second,
-                f"{pair.wins}/{pair.ties}/{pair.losses}",
-                f"{pair.wilcoxon_t:g}",
-                p_value(pair.p),
-                Styled(p_value(pair.p_holm), bold=pair.p_holm < ALPHA),
-            ]
-            for pair in ranking.pairs
-        ]
-        significant = sum(pair.p_holm < ALPHA for pair in ranking.pairs)
-        blocks += [
-            f"Wilcoxon signed-rank tests, {side}. Significant at {ALPHA} after Holm's correction: "
-            f"{significant} of {len(pairs)}.",
-            TextTable(["Method", "Against", "Won/tied/lost", "Rank sum", "p", "Holm p"], pairs, "llrrrr"),
-        ]
+    blocks = [" ".join(findings(ranking)), ranks_table(ranking), *pairs_blocks(ranking, _MOST_PAIRS)]
     return Section("Statistics", blocks)
+
+
+def ranks_table(ranking: Ranking) -> TextTable:
+    ranks = [[method, number(rank, 2)] for method, rank in best_first(ranking)]
+    return TextTable(["Method", "Mean rank (1 is best)"], ranks, "lr")
+
+
+def pairs_blocks(ranking: Ranking, most: int | None) -> list[Block]:
+    """Count the pairs that differ, and tabulate all pairs unless there are more than `most`."""
+    if len(ranking.mean_ranks) < 3 or ranking.all_tied:
+        return []
+    side = "two-sided" if ranking.control is None else f"one-sided, that {ranking.control} is better"
+    significant = sum(pair.p_holm < ALPHA for pair in ranking.pairs)
+    count = (
+        f"Wilcoxon signed-rank tests, {side}. Significant at {ALPHA} after Holm's correction: "
+        f"{significant:,} of {len(ranking.pairs):,}."
+    )
+    if most is not None and len(ranking.pairs) > most:
+        return [f"{count} arpm-bench stats lists the pairs with --verbose or --json."]
+    rows: list[list[Styled | str]] = [
+        [
+            pair.first,
+            pair.second,
+            f"{pair.wins}/{pair.ties}/{pair.losses}",
+            f"{pair.wilcoxon_t:g}",
+            p_value(pair.p),
+            Styled(p_value(pair.p_holm), bold=pair.p_holm < ALPHA),
+        ]
+        for pair in ranking.pairs
+    ]
+    header = ["Method", "Against", "Won/tied/lost", "Rank sum", "p", "Holm p"]
+    return [count, TextTable(header, rows, "llrrrr", name_column=1)]
 
 
 def ranking_json(ranking: Ranking) -> str:
     """Write strict JSON: a statistic that is undefined or infinite is null."""
     fields = {
         name: None if isinstance(value, float) and not math.isfinite(value) else value
-        for name, value in asdict(ranking).items()
+        for name, value in vars(ranking).items()
     }
+    fields["pairs"] = [vars(pair) for pair in ranking.pairs]
     return json.dumps(fields, indent=2, allow_nan=False)

@@ -1,0 +1,47 @@
+"""Each method's difference from the control, with a 95% interval."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from arpm_bench.results.tables import Results
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A method's figure minus the control's, in the metric's unit."""
+
+    size: float = math.nan
+    reach: float = math.nan
+    """Half the width of the interval. NaN where there is none."""
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the interval leaves out zero."""
+        return abs(self.size) > self.reach
+
+
+def difference_on(results: Results, dataset: str, method: str, control: str) -> Difference:
+    """Compare two methods split by split, with Nadeau and Bengio's correction for overlapping splits."""
+    ours, theirs = (results.fold_scores.get((dataset, name), []) for name in (method, control))
+    if not ours or len(ours) != len(theirs):
+        return Difference()
+    test_share = results.record.datasets[dataset].test_share
+    return _averaged(np.subtract(ours, theirs), math.nan if test_share is None else test_share)
+
+
+def difference_over(results: Results, datasets: Sequence[str], method: str, control: str) -> Difference:
+    """Average the differences on data sets that have one unit. Undefined if a cell has no figure."""
+    gaps = [results.cells[name, method].mean - results.cells[name, control].mean for name in datasets]
+    return _averaged(np.array(gaps), test_share=0)
+
+
+def _averaged(gaps: np.ndarray, test_share: float) -> Difference:
+    n = len(gaps)
+    if n < 2:
+        return Difference(float(gaps.mean()))
+    error = math.sqrt((1 / n + test_share) * gaps.var(ddof=1))
+    return Difference(float(gaps.mean()), float(special.stdtrit(n - 1, 0.975)) * error)

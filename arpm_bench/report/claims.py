@@ -1,3 +1,0 @@
-"""Moved to `report.sections.claims`."""
-
-from arpm_bench.report.sections.claims import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved to `report.sections.grids`."""
-
-from arpm_bench.report.sections.grids import *  # noqa: F403

@@ -1,0 +1,1 @@
+"""Tables for a paper. They need only booktabs, and compile whatever the names are."""

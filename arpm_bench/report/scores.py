@@ -1,3 +1,0 @@
-"""Moved to `report.sections.scores`."""
-
-from arpm_bench.report.sections.scores import *  # noqa: F403

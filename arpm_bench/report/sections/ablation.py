@@ -1,0 +1,73 @@
+"""The differences from the control, data set by data set."""
+
+import math
+from dataclasses import dataclass
+
+from arpm_bench.analysis.ablation import Difference, difference_on, difference_over
+from arpm_bench.metrics import Metric
+from arpm_bench.report.document import Section, Styled, TextTable
+from arpm_bench.report.sections.scores import ScoreTable, metric_label
+from arpm_bench.report.wording import number
+from arpm_bench.results.tables import Results
+
+
+@dataclass(frozen=True)
+class AblationRow:
+    """A data set, or the mean over those of one metric."""
+
+    label: str
+    metric: Metric
+    control_score: str
+    differences: list[Styled]
+    """One for each other method, bold if it is clear."""
+    is_mean: bool = False
+
+
+def other_methods(table: ScoreTable) -> list[str]:
+    return [method for method in table.methods if method != table.control]
+
+
+def ablation_rows(results: Results, table: ScoreTable) -> list[AblationRow]:
+    """Word the differences. There are none unless the control and some other method were measured."""
+    control, others = table.control, other_methods(table)
+    measured = {score.cell.method for score in table.scores if score.cell.status == "ok"}
+    if control is None or control not in measured or len(measured) < 2:
+        return []
+    column, rows = table.methods.index(control), []
+    for metric, part in table.by_metric.items():
+        for label, scores in part.rows:
+            own = scores[column]
+            gaps = [difference_on(results, own.cell.dataset, method, control) for method in others]
+            rows.append(AblationRow(label, metric, own.mean, [_worded(gap, own.decimals) for gap in gaps]))
+        if means := part.means:
+            datasets = part.datasets_with_scores
+            gaps = [difference_over(results, datasets, method, control) for method in others]
+            decimals = part.scores[0].decimals
+            texts = [_worded(gap, decimals) for gap in gaps]
+            rows.append(AblationRow("Mean", metric, number(means[column], decimals), texts, is_mean=True))
+    return rows
+
+
+def _worded(difference: Difference, decimals: int) -> Styled:
+    reach = "" if math.isnan(difference.reach) else f" ± {number(difference.reach, decimals)}"
+    return Styled(number(difference.size, decimals, "+") + reach, bold=difference.is_clear)
+
+
+def ablation_legend(table: ScoreTable, rows: list[AblationRow]) -> str:
+    over_sets = "; for a mean, over the data sets" if any(row.is_mean for row in rows) else ""
+    return (
+        f"The score of {table.control}, and each other method's minus that, ± its 95% interval "
+        f"(corrected t over the splits{over_sets}). Bold where the interval leaves out zero."
+    )
+
+
+def ablation_section(results: Results, table: ScoreTable) -> Section:
+    rows, title = ablation_rows(results, table), f"Differences from {table.control}"
+    if not rows:
+        return Section(title, [])
+    header = ["Data set", "Metric", str(table.control), *other_methods(table)]
+    lines: list[list[Styled | str]] = [
+        [row.label, metric_label(row.metric), row.control_score, *row.differences] for row in rows
+    ]
+    differences = TextTable(header, lines, "ll".ljust(len(header), "r"))
+    return Section(title, [ablation_legend(table, rows), differences])

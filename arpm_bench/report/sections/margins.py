@@ -1,0 +1,140 @@
+"""The control's margins over its rivals, in words."""
+
+import math
+from collections.abc import Sequence
+
+from arpm_bench.analysis.agreement import judged_cells
+from arpm_bench.analysis.verdicts import DEVIATING
+from arpm_bench.comparison.margins import Margin
+from arpm_bench.report.document import Block, Section, Styled, TextTable
+from arpm_bench.report.sections.scores import labels_of
+from arpm_bench.report.wording import amount, counted, listed, out_of, shift
+from arpm_bench.results.tables import Results
+
+_MOST_NAMES = 4
+_TONES = {"supported": "holds", "contradicted": "fails"}
+_STANDINGS = {
+    "supported": "is clearly ahead of",
+    "contradicted": "is clearly behind",
+    "inconclusive": "is not clearly ahead of or behind",
+}
+
+
+def defined_margins(results: Results) -> list[Margin]:
+    """List the margins that have a figure."""
+    return [margin for margin in results.margin_details if not math.isnan(margin.measured)]
+
+
+def margins_headline(results: Results) -> str:
+    """Say which rivals the control is ahead of and behind. Nothing, if no margin has an interval."""
+    margins, control = defined_margins(results), results.record.config.control
+    if all(math.isnan(margin.low) for margin in margins):
+        return ""
+    clauses = []
+    for support, words in _STANDINGS.items():
+        rivals = [margin.rival for margin in margins if margin.support == support]
+        if rivals:
+            clauses.append(f"{words} {_rivals(rivals, len(margins))}")
+    text = f"On average over the data sets, {control} {'; it '.join(clauses)}."
+    if failed := labels_of(results, (name for margin in margins for name in margin.failed)):
+        text += f" It failed on {listed(failed, _MOST_NAMES)}, so a lead on the other sets does not count."
+    return text
+
+
+def _rivals(names: Sequence[str], total: int) -> str:
+    if len(names) <= _MOST_NAMES:
+        return listed(names)
+    return f"all {total} rivals" if len(names) == total else counted(len(names), "rival")
+
+
+def overstated_headline(results: Results) -> str:
+    """Name the published margins that are clearly larger than their reruns."""
+    overstated = [margin for margin in results.margin_details if margin.overstated]
+    if not overstated:
+        return ""
+    sizes = [
+        f"{margin.rival} ({shift(margin.published, margin.relative)} published, "
+        f"{shift(margin.measured, margin.relative)} measured)"
+        for margin in overstated
+    ]
+    control = results.record.config.control
+    return f"The published margin of {control} is clearly larger than our rerun's over {listed(sizes, 4)}."
+
+
+def printed_headline(results: Results) -> str:
+    """Say that the columns which were not run come from elsewhere, and how far they can be compared."""
+    board = results.leaderboard
+    printed = list(board["method"][board["source"] == "published"])
+    if not printed or len(printed) == len(board):
+        return ""
+    names = listed(printed) if len(printed) <= _MOST_NAMES else counted(len(printed), "method")
+    subject = f"{names} was not run: its" if len(printed) == 1 else f"{names} were not run: their"
+    kinds = {dataset.kind for dataset in results.record.datasets.values() if dataset.facts}
+    origin = "the authors' own runs" if kinds == {"given"} else "other splits"
+    text = f"{subject} published figures come from {origin}"
+    cells = judged_cells(results)
+    if not cells:
+        return f"{text}, and no rerun column shows that they can be compared with ours."
+    reproducing = sum(cell.verdict not in DEVIATING for cell in cells)
+    return (
+        f"{text}. They can be compared with ours only as far as the rerun columns reproduce, "
+        f"which they do in {out_of(reproducing, len(cells), 'cell')}."
+    )
+
+
+def margins_table(margins: Sequence[Margin]) -> TextTable:
+    """Tabulate margins, without the columns that say nothing."""
+    relative = margins[0].relative
+    columns: dict[str, Sequence[Styled | str]] = {"Rival": [margin.rival for margin in margins]}
+    if len({margin.datasets for margin in margins}) > 1:
+        columns["Sets"] = [str(margin.datasets) for margin in margins]
+    if any(not math.isnan(margin.published) for margin in margins):
+        columns["Published"] = [shift(margin.published, relative) for margin in margins]
+    columns["Measured"] = [shift(margin.measured, relative) for margin in margins]
+    columns["95% interval"] = [interval(margin.low, margin.high, relative) for margin in margins]
+    columns["Finding"] = [_finding(margin) for margin in margins]
+    align = "l" + "r" * (len(columns) - 2) + "l"
+    return TextTable(list(columns), list(zip(*columns.values(), strict=True)), align)
+
+
+def interval(low: float, high: float, relative: bool) -> str:
+    return "-" if math.isnan(low) else f"{shift(low, relative)} to {shift(high, relative)}"
+
+
+def _finding(margin: Margin) -> Styled:
+    if margin.overstated:
+        return Styled(f"{margin.support}, overstated", tone="close")
+    return Styled(margin.support, tone=_TONES.get(margin.support, ""))
+
+
+def margin_unit(margins: Sequence[Margin]) -> str:
+    return "as a share of the rival's error" if margins[0].relative else "in points"
+
+
+def margins_legend(results: Results) -> str:
+    """Say what a margin is, and what the findings mean."""
+    margins, control = defined_margins(results), results.record.config.control
+    parts = [
+        f"A margin is how much better {control} is than a rival, {margin_unit(margins)}, on average over "
+        "the data sets that have both. It is supported if its interval is above zero, and contradicted if "
+        "it is below."
+    ]
+    if any(margin.printed for margin in margins):
+        parts.append("A method that was not run enters the measured margin with its published figures.")
+    if sizes := [margin.detectable for margin in margins if not math.isnan(margin.detectable)]:
+        parts.append(
+            "A margin is overstated if the published one is clearly the larger, data set by data set. "
+            f"It would have to be larger by {amount(sizes, margins[0].relative)} to show."
+        )
+    return " ".join(parts)
+
+
+def margins_section(results: Results, brief: bool = False) -> Section:
+    """Tabulate the control's margins, if some have an interval. The brief form has no legend."""
+    margins, control = defined_margins(results), results.record.config.control
+    if not margins_headline(results):
+        return Section("Margins", [])
+    table: list[Block] = [margins_table(margins)]
+    if brief:
+        return Section(f"Margins of {control}, {margin_unit(margins)}", table)
+    return Section(f"Margins of {control}", [*table, margins_legend(results)])
