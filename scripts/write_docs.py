@@ -1,6 +1,7 @@
 """Fill the manual's generated blocks from the reference results and the code, and write the JSON Schema.
 
-A block starts at a line `<!-- generated: FUNCTION ARGUMENT -->` and ends at `<!-- end -->`.
+A block starts at a line `<!-- generated: FUNCTION ARGUMENT -->` and ends at `<!-- end -->`. FUNCTION is one of
+this file's, or an import path. It returns the blocks of a document.
 """
 
 import json
@@ -9,6 +10,7 @@ import statistics
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from arpm_bench.analysis.agreement import column_shifts
@@ -35,7 +37,7 @@ from scripts import papers, side_tables
 
 ROOT = Path(__file__).resolve().parent.parent
 REFERENCE = ROOT / "results" / "reference"
-_BLOCK = re.compile(r"^(<!-- generated: (\w+) (\S+) -->\n).*?^(?=<!-- end -->)", re.DOTALL | re.MULTILINE)
+_BLOCK = re.compile(r"^(<!-- generated: ([\w.]+) (\S+) -->\n).*?^(?=<!-- end -->)", re.DOTALL | re.MULTILINE)
 _CONFIG_MODELS = {model.__name__: model for model in (Config, CrossValidation, MethodEntry, Published)}
 
 
@@ -172,9 +174,9 @@ def generated() -> dict[Path, str]:
     """Each file as it should be."""
 
     def fill(match: re.Match[str]) -> str:
-        return (
-            match[1] + "".join(f"\n{render_block(block)}\n" for block in _WRITERS[match[2]](match[3])) + "\n"
-        )
+        opening, name, argument = match.groups()
+        writer = _WRITERS.get(name) or resolve_name(name)
+        return opening + "".join(f"\n{render_block(block)}\n" for block in writer(argument)) + "\n"
 
     pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     files = {page: _BLOCK.sub(fill, page.read_text(encoding="utf-8")) for page in pages}

@@ -7,7 +7,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import typer
 
+from arpm_bench.cli.main import app
 from arpm_bench.config.loading import load_experiment
 from scripts.write_docs import REFERENCE, ROOT, generated
 
@@ -48,6 +50,19 @@ def test_the_columns_that_are_explained_exist(page):
     assert typed
     for paper, method in [*typed, *called]:
         assert method in load_experiment(paper).config.methods
+
+
+def flags_of(command):
+    for option in command.params:
+        if option.param_type_name == "option":
+            yield option.opts[0]
+    for part in getattr(command, "commands", {}).values():
+        yield from flags_of(part)
+
+
+def test_the_page_of_commands_names_every_flag():
+    named = re.findall(r"--[a-z-]+", (ROOT / "docs" / "cli.md").read_text(encoding="utf-8"))
+    assert set(flags_of(typer.main.get_command(app))) - set(named) == set()
 
 
 def test_generated_tables_are_current():

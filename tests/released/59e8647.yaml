@@ -1,4 +1,4 @@
-# What version 0.1.0 offers. A later version may add to it, but never takes anything away.
+# What commit 59e8647 offers. A later version may add to it, but never takes anything away.
 commands:
   arpm-bench: [--install-completion, --show-completion, --version]
   arpm-bench run: [--dataset, --dry-run, --fresh, --jobs, --method, --metric, --out, --repeats, --scheduler, --seed,
