@@ -1,7 +1,7 @@
 """Fill the manual's generated blocks from the reference results and the code, and write the JSON Schema.
 
-A block starts at a line `<!-- generated: FUNCTION ARGUMENT -->` and ends at `<!-- end -->`. FUNCTION is one of
-this file's, or an import path. It returns the blocks of a document.
+A block starts at a line `<!-- generated: FUNCTION ARGUMENT -->` and ends at `<!-- end -->`. FUNCTION is
+one of this file's, or an import path. It returns the blocks of a document.
 """
 
 import json
