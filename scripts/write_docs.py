@@ -23,11 +23,11 @@ from arpm_bench.report.folder import read_results
 from arpm_bench.report.markdown import render_block, verdict_table
 from arpm_bench.report.sections.claims import claim_reports
 from arpm_bench.report.sections.grids import corrected_cells
+from arpm_bench.report.sections.headline import headline
+from arpm_bench.report.sections.leans import closeness
 from arpm_bench.report.sections.scores import score_table
 from arpm_bench.report.sections.verdicts import (
-    closeness,
     deviations_section,
-    headline,
     mean_shift,
     shift_heading,
 )

@@ -37,7 +37,7 @@ def explain(
     if figure:
         from arpm_bench.report.plots.files import destinations, save
 
-        paths = destinations(figure, method)
+        paths = destinations(figure, method, option="--figure")
     found = explain_with(config, method, readings, options)
     if figure:
         save(found.plot, paths)
