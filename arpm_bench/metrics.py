@@ -61,6 +61,10 @@ class Metric:
         """Whether we know how much its figures vary by chance. If not, the user must give a tolerance."""
         return not self.own
 
+    @property
+    def takes_weights(self) -> bool:
+        return not isinstance(self.scorer, MetricFunction) or self.scorer.takes_weights
+
     def fits(self, kind: Kind) -> bool:
         """Whether it is a metric for the task of such a data set."""
         return (self.task == "regression") == (kind == "regression")

@@ -10,7 +10,8 @@ from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.split import Split
 from arpm_bench.engine.fingerprints import libraries
 from arpm_bench.engine.splits import Splits
-from arpm_bench.engine.task.task import Task, Tuning
+from arpm_bench.engine.task.batches import is_exact
+from arpm_bench.engine.task.task import Outcome, Task, Tuning
 from arpm_bench.method import Method, Point, digest_of
 from arpm_bench.metrics import Metric, Output
 
@@ -25,6 +26,12 @@ class Job:
     """Digests of all that the fits run: this package's, and any other's."""
     also: Sequence[Metric] = ()
     sweeps: bool = True
+    metric_code: str = ""
+    """A digest of the metric's code, if that is a user's."""
+    curves: bool = False
+    """Whether every point is also scored on the test rows, for the curves."""
+    earlier: Sequence[Outcome | None] = ()
+    """For each task, the outcome of a shorter search that it can go on from."""
 
     @property
     def dataset(self) -> Dataset:
@@ -44,13 +51,14 @@ class Job:
         """What the tasks predict. A search gives only what it needs, so that `also` cannot sway it."""
         if self.select == "once":
             return ()
-        return (self.metric.needs,) if self.select == "best" else self.final_outputs
+        return (self.metric.output(self.dataset.kind),) if self.select == "best" else self.final_outputs
 
     @property
     def final_outputs(self) -> tuple[Output, ...]:
         """What the chosen point must predict."""
         plain: Output = "labels" if self.dataset.classes else "values"
-        return tuple(sorted({plain, *(metric.needs for metric in (self.metric, *self.also))}))
+        needed = {metric.output(self.dataset.kind) for metric in (self.metric, *self.also)}
+        return tuple(sorted({plain, *needed}))
 
     def __len__(self) -> int:
         return 1 if self.select == "once" else len(self.splits.each) * self.method.seeds
@@ -62,7 +70,8 @@ class Job:
         if self.select not in ("nested", "once"):
             return final * points
         inner = self.splits.inner(self._task_splits[0]).count(0)
-        return len(self) * points * inner + final
+        for_curves = final * points if self.curves else 0
+        return len(self) * points * inner + final + for_curves
 
     @cached_property
     def key(self) -> str:
@@ -70,28 +79,34 @@ class Job:
         rows = [data.raw_digest if self.method.raw else data.digest, data.classes]
         search = [self.select, self.sweeps] if self.select else []
         if self.select not in ("", "best"):
-            search += [self.metric.name, data.positive, self.splits.cv.pooled]
+            search += [self.metric.described(), self.metric_code, data.positive, self.splits.cv.pooled]
         return digest_of([rows, self.method.digest, self.outputs, search, self.code, libraries()])
 
     def tasks(self) -> Iterator[tuple[str, Task]]:
         """Yield each task with its key under the job's own: split by split, each with its seeds."""
+        earlier = iter(self.earlier)
         for split in self._task_splits:
             tuning = self._tuning(split)
             inner = f"-{digest_of(tuning.protocol)[:16]}" if tuning else ""
             for number in range(1 if self.select == "once" else self.method.seeds):
                 seed = model_seed(self.splits.cv.seed, split.repeat, split.fold, number)
-                task = Task(self.dataset.name, self.method, split, seed, self.outputs, tuning, self.sweeps)
+                how = (self.outputs, tuning, self.sweeps, next(earlier, None))
+                task = Task(self.dataset.name, self.method, split, seed, *how)
                 yield f"{split.digest}-{seed}{inner}", task
 
     def at(self, point: Point) -> "Job":
         """Narrow the cell to one grid point."""
-        return replace(self, method=self.method.at(point))
+        return replace(self, method=self.method.at(point), earlier=())
+
+    def on_test_rows(self) -> "Job":
+        """Make the job in which every point predicts the test rows, as the named estimator would."""
+        method, sweeps = replace(self.method, select="best"), self.sweeps and is_exact(self.method)
+        return replace(self, method=method, sweeps=sweeps, earlier=())
 
     def check(self) -> None:
         """Refuse input or inner splits that this data set cannot have."""
-        data = self.dataset
         if not self.method.raw:
-            data.require_encodable()
+            self.dataset.require_encodable()
         for split in self._task_splits:
             self._tuning(split)
 

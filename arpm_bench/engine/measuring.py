@@ -1,12 +1,13 @@
 """From planned jobs to measured cells.
 
 A cell takes up to two rounds. The first runs the job. If that only found the point (as under `once`, or
-under `best` with a stand-in sweep or further metrics), the second fits that point on every split.
+under `best` with a stand-in sweep or further metrics), the second fits that point on every split. For
+the curves of a tuned method, it fits every point.
 """
 
-import json
+import logging
 import math
-import statistics
+import warnings
 import zlib
 from collections import Counter
 from collections.abc import Sequence
@@ -14,17 +15,25 @@ from dataclasses import replace
 
 import numpy as np
 
+from arpm_bench.engine.curves import best_curves, tuned_curves
+from arpm_bench.engine.finished import Finished
 from arpm_bench.engine.grid_edges import edge_notes, warn_of_edges
 from arpm_bench.engine.job import Job
 from arpm_bench.engine.plan import Plan
+from arpm_bench.engine.resuming import resumed
 from arpm_bench.engine.runner import Runner
 from arpm_bench.engine.task.bias import corrected_estimate
-from arpm_bench.engine.task.selection import Predicted, choose_on_test_folds, fold_scores, pool
+from arpm_bench.engine.task.selection import choose_on_test_folds
+from arpm_bench.engine.task.selectors import EmptySelectorWarning
 from arpm_bench.engine.task.task import Failure, Outcome
-from arpm_bench.method import Point, digest_of
+from arpm_bench.errors import InputError
+from arpm_bench.method import digest_of
 from arpm_bench.metrics import Metric
-from arpm_bench.results.cells import Cell, FoldScore, Prediction
+from arpm_bench.results.cells import Cell, CurvePoint
 from arpm_bench.scoring import Floats
+from arpm_bench.user_code.files import one_line
+
+log = logging.getLogger(__name__)
 
 _NO_CORRECTION = "the best point is not corrected for selection: the bootstrap needs rows that have no order"
 
@@ -32,9 +41,10 @@ _NO_CORRECTION = "the best point is not corrected for selection: the bootstrap n
 def measure_plan(plan: Plan, runner: Runner) -> list[Cell]:
     """Measure the whole table, in its order. A cell that could not be planned is unavailable."""
     experiment = plan.experiment
-    measured = {(cell.dataset, cell.method): cell for cell in measure(plan.jobs, runner)}
+    measured = {(cell.dataset, cell.method): cell for cell in measure(plan.jobs, runner, curves=True)}
     # Where a paper gives the figure, the grid is the paper's and not the user's to widen.
     warn_of_edges([cell for key, cell in measured.items() if key not in experiment.figures])
+    _warn_of_empty_selectors(list(measured.values()))
     cells = []
     for dataset in (source.name for source in experiment.config.datasets):
         splits = plan.splits[dataset].facts if dataset in plan.splits else None
@@ -46,16 +56,29 @@ def measure_plan(plan: Plan, runner: Runner) -> list[Cell]:
     return cells
 
 
-def measure(jobs: Sequence[Job], runner: Runner) -> list[Cell]:
-    """Run and score the jobs."""
-    cells, again = {}, {}
-    for job, outcomes in runner.gather(jobs).items():
-        cells[job] = _cell(job, outcomes, runner)
-        if cells[job].status == "ok" and not isinstance(outcomes, Failure) and _needs_refit(job, outcomes):
-            again[job] = job.at(cells[job].point)
-    second = runner.gather(list(again.values())) if again else {}
-    for job, refit in again.items():
+def _warn_of_empty_selectors(cells: Sequence[Cell]) -> None:
+    """Log this warning of the fits, since unlike most it changes what the figure means."""
+    for cell in cells:
+        for kind, _, message in (warning.partition(": ") for warning in cell.warnings):
+            if kind == EmptySelectorWarning.__name__:
+                log.warning("%s on %s: %s", cell.method, cell.dataset, message)
+
+
+def measure(jobs: Sequence[Job], runner: Runner, curves: bool = False) -> list[Cell]:
+    """Run and score the jobs and, with `curves`, make those that they ask for."""
+    first = runner.gather([resumed(job, runner) for job in jobs])
+    cells = {job: _cell(job, outcomes, runner) for job, outcomes in first.items()}
+    done = {
+        job: found for job, found in first.items() if isinstance(found, list) and cells[job].status == "ok"
+    }
+    refits = {job: job.at(cells[job].point) for job in done if _needs_refit(job, done[job])}
+    tuned = [job for job in done if curves and job.curves and job.select not in ("", "best")]
+    grids = {job: resumed(job.on_test_rows(), runner) for job in tuned}
+    second = runner.gather([*refits.values(), *grids.values()]) if refits or grids else {}
+    for job, refit in refits.items():
         cells[job] = _with_refit(cells[job], _cell(refit, second[refit], runner))
+    for job, grid in grids.items():
+        cells[job] = _with_curves(cells[job], done[job], grid, second[grid])
     return list(cells.values())
 
 
@@ -71,6 +94,7 @@ def _with_refit(search: Cell, final: Cell) -> Cell:
     return replace(
         final,
         grid=tuple((point, mean if point is search.point else other) for point, other in search.grid),
+        curves=tuple(_at_winner(point, search, final) for point in search.curves),
         corrected=search.corrected,
         tuned_on_test=search.tuned_on_test,
         seconds=search.seconds + final.seconds,
@@ -79,26 +103,52 @@ def _with_refit(search: Cell, final: Cell) -> Cell:
     )
 
 
+def _at_winner(point: CurvePoint, search: Cell, final: Cell) -> CurvePoint:
+    """Let a curve pass through the cell's own scores, and not those of a stand-in."""
+    if repr(search.point.get(str(point.parameter))) != repr(point.value):
+        return point
+    return replace(point, scores=tuple(fold.score for fold in final.folds))
+
+
+def _with_curves(cell: Cell, search: Sequence[Outcome], grid: Job, outcomes: list[Outcome] | Failure) -> Cell:
+    """Add the curves. Their cost is not the method's, and their failure does not fail it."""
+    if cell.status != "ok":
+        return cell
+    if isinstance(outcomes, Failure):
+        return replace(cell, notes=(*cell.notes, f"there are no curves: {outcomes.reason}"))
+    with warnings.catch_warnings(action="ignore"):
+        return replace(cell, curves=tuned_curves(search, Finished(grid, outcomes)))
+
+
 def _cell(job: Job, outcomes: list[Outcome] | Failure, runner: Runner) -> Cell:
+    """Make a cell of a job's outcomes. A user's metric runs here, and may warn or fail."""
     cell = Cell(job.dataset.name, job.name, splits=job.splits.facts, code=job.code, metric=job.metric)
     if isinstance(outcomes, Failure):
         return replace(cell, status="failed", reason=outcomes.reason, traceback=outcomes.traceback)
-    cell = replace(
-        cell,
-        seconds=sum(outcome.seconds for outcome in outcomes),
-        warnings=_warnings(outcomes),
-        tuned_on_test=job.select in ("best", "once"),
-    )
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        try:
+            cell = _scored(cell, job, outcomes, runner)
+        except InputError as error:
+            return replace(cell, status="failed", reason=str(error))
+    if cell.status != "ok":
+        return cell
+    of_scoring = Counter(one_line(f"{warning.category.__name__}: {warning.message}") for warning in caught)
+    return replace(cell, warnings=_warnings(outcomes) + of_scoring)
+
+
+def _scored(cell: Cell, job: Job, outcomes: list[Outcome], runner: Runner) -> Cell:
+    seconds = sum(outcome.seconds for outcome in outcomes)
+    cell = replace(cell, seconds=seconds, tuned_on_test=job.select in ("best", "once"))
     if job.select == "once":
         point = job.method.points[outcomes[0].chosen or 0]
         return replace(cell, point=point, notes=edge_notes(job.method, [point]))
-    finished = _Finished(job, outcomes)
+    finished = Finished(job, outcomes)
     scores = finished.scores(job.metric)
     best = choose_on_test_folds(job.metric, scores)
     if best is None:
         causes = (cause for outcome in outcomes for cause in outcome.failed_points)
         reason = next(causes, f"{job.metric.name} is undefined on a test fold, so the score is NaN")
-        return replace(cell, status="failed", reason=reason, warnings={})
+        return replace(cell, status="failed", reason=reason)
     folds = finished.folds(scores[:, best], best)
     cell = replace(
         cell,
@@ -107,7 +157,7 @@ def _cell(job: Job, outcomes: list[Outcome] | Failure, runner: Runner) -> Cell:
         notes=edge_notes(job.method, [fold.point for fold in folds]),
     )
     if job.select == "best":
-        cell = _with_grid(cell, finished, scores.mean(axis=0), runner)
+        cell = _with_grid(cell, finished, scores, runner)
     else:
         cell = replace(
             cell,
@@ -116,83 +166,44 @@ def _cell(job: Job, outcomes: list[Outcome] | Failure, runner: Runner) -> Cell:
         )
     if _needs_refit(job, outcomes):
         return cell
-    also = {metric.name: tuple(finished.scores(metric)[:, best].tolist()) for metric in job.also}
+    also = {metric.name: _further_scores(finished, metric, best) for metric in job.also}
     return replace(cell, also=also, predictions=finished.predictions(best))
 
 
-def _with_grid(cell: Cell, finished: "_Finished", means: Floats, runner: Runner) -> Cell:
+def _further_scores(finished: Finished, metric: Metric, best: int) -> tuple[float, ...]:
+    """Score a metric of `also`. If a user's function fails, that costs the cell only these figures."""
+    try:
+        return tuple(finished.scores(metric)[:, best].tolist())
+    except InputError as error:
+        log.warning("%s on %s: %s", finished.job.name, finished.job.dataset.name, error)
+        return (math.nan,) * len(finished.job.splits.scored_together(metric))
+
+
+def _with_grid(cell: Cell, finished: Finished, scores: Floats, runner: Runner) -> Cell:
     """Add every point's mean, and the estimate without the bias of selection, which is worth caching."""
-    job = finished.job
+    job, means = finished.job, scores.mean(axis=0)
     cell = replace(cell, grid=tuple(zip(job.method.points, means.tolist(), strict=True)))
+    if job.curves or len(job.method.varied) == 1:
+        cell = replace(cell, curves=best_curves(finished, scores))
     if job.splits.ordered_in_time:
         return replace(cell, notes=(*cell.notes, _NO_CORRECTION))
     usable = ~np.isnan(means)
+
+    def corrected() -> float:
+        return corrected_estimate(job.metric, job.dataset, finished.predicted(job.metric), usable)
+
+    if job.metric.own:  # No worker watches what its code reads here, so the figure cannot be cached.
+        with warnings.catch_warnings(action="ignore"):
+            return replace(cell, corrected=corrected())
     depends_on = [job.metric.name, job.dataset.positive, job.splits.facts.digest, usable.tobytes()]
-    corrected = runner.remember(
-        digest_of([job.key, depends_on, [zlib.crc32(one.packed) for one in finished.outcomes]]),
-        lambda: corrected_estimate(job.metric, job.dataset, finished.predicted(job.metric), usable),
-    )
-    return replace(cell, corrected=corrected)
-
-
-class _Finished:
-    """A job's outcomes, unpacked, in the order of its splits and then its seeds."""
-
-    def __init__(self, job: Job, outcomes: Sequence[Outcome]) -> None:
-        self.job, self.outcomes = job, outcomes
-        self._arrays = [outcome.predictions() for outcome in outcomes]
-
-    def _tasks_of(self, place: int) -> range:
-        seeds = self.job.method.seeds
-        return range(place * seeds, (place + 1) * seeds)
-
-    def predicted(self, metric: Metric) -> list[Predicted]:
-        """Gather what a metric scores: each split, or each pool of splits."""
-        each = [
-            Predicted(split.test, [self._arrays[task][metric.needs] for task in self._tasks_of(place)])
-            for place, split in enumerate(self.job.splits.each)
-        ]
-        return [pool([each[place] for place in places]) for places in self.job.splits.scored_together(metric)]
-
-    def scores(self, metric: Metric) -> Floats:
-        """Score (splits or pools, points)."""
-        return fold_scores(metric, self.job.dataset, self.predicted(metric))
-
-    def folds(self, scores: Floats, best: int) -> tuple[FoldScore, ...]:
-        """Name each score by its split, or by the first split of its pool."""
-        splits, folds = self.job.splits, []
-        for places, score in zip(splits.scored_together(self.job.metric), scores.tolist(), strict=True):
-            first = splits.each[places[0]]
-            folds.append(FoldScore(first.repeat, first.fold, score, self.point(places, best)))
-        return tuple(folds)
-
-    def point(self, places: Sequence[int], best: int) -> Point:
-        """Find the point that these splits chose most often, with what an estimator's own search chose."""
-        outcomes = [self.outcomes[task] for place in places for task in self._tasks_of(place)]
-        chosen = [best if outcome.chosen is None else outcome.chosen for outcome in outcomes]
-        point = self.job.method.points[max(sorted(set(chosen)), key=chosen.count)]
-        searched = [json.dumps(outcome.best_params) for outcome in outcomes if outcome.best_params]
-        return point | json.loads(statistics.mode(searched)) if searched else point
-
-    def predictions(self, best: int) -> tuple[Prediction, ...]:
-        """Copy out the predictions of one point, so that those of the others can be freed."""
-        plain, kept = "labels" if self.job.dataset.classes else "values", []
-        for place, split in enumerate(self.job.splits.each):
-            for seed, task in enumerate(self._tasks_of(place)):
-                arrays = self._arrays[task]
-                chances = arrays["probabilities"][best].copy() if "probabilities" in arrays else None
-                kept.append(
-                    Prediction(
-                        split.repeat, split.fold, seed, split.test, arrays[plain][best].copy(), chances
-                    )
-                )
-        return tuple(kept)
+    key = digest_of([job.key, depends_on, [zlib.crc32(one.packed) for one in finished.outcomes]])
+    return replace(cell, corrected=runner.remember(key, corrected))
 
 
 def _warnings(outcomes: Sequence[Outcome]) -> Counter[str]:
-    warnings: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     for outcome in outcomes:
-        warnings.update(outcome.warnings)
+        counts.update(outcome.warnings)
         for cause, count in outcome.failed_points.items():
-            warnings[f"a grid point failed, and cannot win: {cause}"] += count
-    return warnings
+            counts[f"a grid point failed, and cannot win: {cause}"] += count
+    return counts

@@ -12,13 +12,15 @@ from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.loading import load
 from arpm_bench.engine.fingerprints import method_code
 from arpm_bench.engine.job import Job
+from arpm_bench.engine.job_checks import check_job
 from arpm_bench.engine.split_checks import count_units
 from arpm_bench.engine.splits import Splits, outer_protocol, outer_splits
 from arpm_bench.engine.task.protocol import Protocol
 from arpm_bench.errors import InputError, UnavailableError
-from arpm_bench.method import Method
-from arpm_bench.metrics import METRICS
+from arpm_bench.method import Method, digest_of
+from arpm_bench.metrics import Metric
 from arpm_bench.user_code.files import importable
+from arpm_bench.user_code.metric_function import MetricFunction
 
 log = logging.getLogger(__name__)
 
@@ -68,21 +70,32 @@ def _split(experiment: Experiment, datasets: Mapping[str, Dataset]) -> dict[str,
     cvs = {source.name: config.cv_of(source) for source in config.datasets}
     protocols = {name: outer_protocol(dataset, cvs[name]) for name, dataset in datasets.items()}
     _require_within_limits(experiment, datasets, cvs, protocols)
-    metric, also = METRICS[config.metric], [METRICS[name] for name in config.also]
-    return {
-        name: outer_splits(dataset, cvs[name], protocols[name], metric, also)
-        for name, dataset in datasets.items()
-    }
+    splits = {}
+    for name, dataset in datasets.items():
+        metric, also = experiment.metric_for(name, dataset.kind), experiment.also_for(name, dataset.kind)
+        splits[name] = outer_splits(dataset, cvs[name], protocols[name], metric, also)
+    return splits
 
 
 def _jobs(experiment: Experiment, all_splits: Iterable[Splits], sweeps: bool) -> list[Job]:
     """Make the jobs. Small data sets go first, so that mistakes and first results come early."""
-    also, code_of, jobs = [METRICS[name] for name in experiment.config.also], cache(method_code), []
+    code_of, code_of_metric, jobs = cache(method_code), cache(_metric_code), []
     for splits in sorted(all_splits, key=lambda splits: splits.size):
-        for name, method in experiment.methods_on(splits.dataset.name).items():
-            jobs.append(Job(name, method, splits, code_of(method), also, sweeps))
-            jobs[-1].check()
+        dataset, metric_code = splits.dataset, code_of_metric(splits.metric)
+        also = experiment.also_for(dataset.name, dataset.kind)
+        for name, method in experiment.methods_on(dataset.name, dataset.kind).items():
+            curves = experiment.has_curves(name)
+            jobs.append(Job(name, method, splits, code_of(method), also, sweeps, metric_code, curves))
+            check_job(jobs[-1])
     return jobs
+
+
+def _metric_code(metric: Metric) -> str:
+    """Hash a user's metric as a method is hashed: both are a path or an object, with parameters."""
+    if not isinstance(own := metric.scorer, MetricFunction):
+        return ""
+    as_method = Method(own.reference, own.params, [{}], code=own.code)
+    return digest_of([as_method.digest, method_code(as_method)])
 
 
 def _fits_in_task(method: Method, cv: CrossValidation) -> int:
@@ -100,16 +113,19 @@ def _require_within_limits(
     protocols: Mapping[str, Protocol],
 ) -> None:
     """Refuse a plan that is too large, before its splits are made."""
-    needs, tasks, fits = METRICS[experiment.config.metric].needs, 0, 0
+    tasks, fits = 0, 0
     advice = "Use fewer repeats, seeds, data sets or grid points."
     for dataset in datasets.values():
         protocol = protocols[dataset.name]
         splits, rows = protocol.count(count_units(dataset)), protocol.test_rows(len(dataset.y))
+        needs = experiment.metric_for(dataset.name, dataset.kind).needs
         row_bytes = 1 if needs == "labels" else 8 * max(len(dataset.classes), 1)
-        for name, method in experiment.methods_on(dataset.name).items():
+        for name, column in experiment.columns.items():
+            method = column.on(dataset.name, dataset.kind)
+            whole_grid = method.select == "best" or experiment.has_curves(name)
             tasks += splits * method.seeds
             fits += splits * method.seeds * _fits_in_task(method, cvs[dataset.name])
-            size = rows * method.seeds * (len(method.points) if method.select == "best" else 1) * row_bytes
+            size = rows * method.seeds * (len(method.points) if whole_grid else 1) * row_bytes
             if size > MAX_CELL_BYTES and fits <= MAX_FITS:
                 raise InputError(
                     f"the predictions of {name} on {dataset.name} would take {size:,} bytes; "

@@ -15,6 +15,7 @@ from arpm_bench.engine import split_checks
 from arpm_bench.engine.splitters import draw
 from arpm_bench.engine.task.protocol import Folds, Holdout, LeaveOneOut, Listed, Protocol
 from arpm_bench.engine.task.selection import scored_together
+from arpm_bench.errors import InputError
 from arpm_bench.method import digest_of
 from arpm_bench.metrics import Metric
 from arpm_bench.results.cells import SplitFacts, SplitKind
@@ -152,6 +153,11 @@ def _check_metric(splits: Splits, metric: Metric) -> None:
     """Refuse a metric that these splits leave undefined, and warn where its figure could be mistaken."""
     dataset, together = splits.dataset, splits.scored_together(metric)
     metric.require_classes(dataset.name, len(dataset.classes), dataset.positive)
+    if dataset.weights is not None and not metric.takes_weights:
+        raise InputError(
+            f"{dataset.name}: the metric {metric.name} cannot take the weights. Give its function a "
+            "parameter sample_weight, or leave out the data set's `weight`."
+        )
     if metric.of_one_class and dataset.positive is None and dataset.class_index(1) != 1:
         message = (
             "%s: %s is of the class %s, the last in sorted order. `positive` on the data set names another."

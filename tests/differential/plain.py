@@ -76,7 +76,9 @@ class Plain:
         if self.study.metric in ("log_loss", "brier"):
             return "predict_proba"
         if self.study.metric in ("roc_auc", "average_precision"):
-            order = ["decision_function", "predict_proba"][:: 1 if self.y.max() == 1 else -1]
+            order = ["decision_function", "predict_proba"]
+            if self.study.metric == "roc_auc" and self.y.max() > 1:  # As the scorer roc_auc_ovr.
+                order.reverse()
             return next(name for name in order if hasattr(self.estimator, name))
         return "predict"
 

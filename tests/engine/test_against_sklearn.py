@@ -69,10 +69,6 @@ def scores(tmp_path, measure):
 def test_a_cell_equals_cross_val_score(scores, metric, scoring, classes):
     X, y = table(classes)
     model = make_pipeline(StandardScaler(), LogisticRegression())
-    if metric == "average_precision" and classes > 2:
-        from sklearn.metrics import average_precision_score
-
-        scoring = make_scorer(average_precision_score, response_method="predict_proba")
     expected = cross_val_score(model, X, y, cv=OUTER, scoring=scoring)
     assert scores(X, y, LOGISTIC, metric=metric) == pytest.approx(expected, abs=1e-12)
 

@@ -7,6 +7,7 @@ from typing import Any
 from arpm_bench.engine.task.pipelines import is_pipeline, last_step
 from arpm_bench.method import Method, Point
 from arpm_bench.models.sweeps import Sweep, find_sweep
+from arpm_bench.user_code.files import importable
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,12 @@ def make_batches(method: Method, needs: str) -> list[Batch]:
 def sweeps_used(method: Method) -> set[Sweep]:
     """Return the sweeps that a method's grid may go through."""
     return {batch.sweep for batch in make_batches(method, "labels") if batch.sweep}
+
+
+def is_exact(method: Method) -> bool:
+    """Whether no sweep that a method's grid may go through is a stand-in."""
+    with importable(method.code):
+        return all(sweep.exact for sweep in sweeps_used(method))
 
 
 def _attempt(method: Method, point: Point) -> Any:

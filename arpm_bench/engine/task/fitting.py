@@ -1,12 +1,14 @@
 """Fitting the estimator at one grid point."""
 
 import random
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.engine.task.classes import rename_classes
+from arpm_bench.engine.task.metadata import fit_on
 from arpm_bench.engine.task.preparation import Fold
 from arpm_bench.engine.task.task import Task
 from arpm_bench.method import Point
@@ -42,8 +44,7 @@ def _fit(task: Task, dataset: Dataset, point: Point, fold: Fold) -> tuple[Any, F
     if type(estimator).__module__.startswith("catboost.") and hasattr(fold.X, "select_dtypes"):
         fold = _for_catboost(estimator, fold)
     seed_global_generators(task.seed)
-    estimator.fit(fold.X, fold.y)
-    return estimator, fold
+    return fit_on(estimator, fold, quick=task.sweeps), fold
 
 
 def seed_global_generators(seed: int) -> None:
@@ -64,4 +65,4 @@ def _for_catboost(estimator: Any, fold: Fold) -> Fold:
             table[name] = table[name].astype(object).where(table[name].notna(), "nan")
         return table
 
-    return Fold(filled(fold.X), fold.y, filled(fold.X_test), fold.classes)
+    return replace(fold, X=filled(fold.X), X_test=filled(fold.X_test))

@@ -12,6 +12,7 @@ from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.split import Rows
 from arpm_bench.engine.task.batches import Batch, make_batches
 from arpm_bench.engine.task.fitting import fit, make_estimator, wants_classes_from_zero
+from arpm_bench.engine.task.metadata import fit_on, is_routed, weight_keyword
 from arpm_bench.engine.task.outputs import blank, convert, method_for, predict
 from arpm_bench.engine.task.pipelines import EarlySteps, last_step, private_copy
 from arpm_bench.engine.task.preparation import Fold, prepare
@@ -68,7 +69,7 @@ class Grid:
 
     def _fit(self, point: Point, batch: Batch, steps: EarlySteps) -> NDArray[Any]:
         """Fit one point, and predict. It gets a copy of the rows, because an estimator may write to them."""
-        if batch.steps is None:
+        if batch.steps is None or self._needs_whole_fit(point, steps.fold):
             model, taken = fit(self.task, self.dataset, point, steps.fold.copy())
             return predict(model, self.output, self.dataset, taken)
         try:
@@ -78,11 +79,22 @@ class Grid:
                 raise
         return self._fit_last_step(point, batch, steps.renumbered)
 
+    def _needs_whole_fit(self, point: Point, fold: Fold) -> bool:
+        """Whether a pipeline's early steps may get weights or groups. It is refused if it can take none."""
+        if fold.weights is None and fold.groups is None:
+            return False
+        pipeline = self.task.method.build(point)
+        if is_routed(pipeline, fold):
+            return True
+        if fold.weights is not None:
+            weight_keyword(pipeline)
+        return False
+
     def _fit_last_step(self, point: Point, batch: Batch, steps: EarlySteps) -> NDArray[Any]:
         pipeline = make_estimator(self.task, self.dataset, point, steps.fold)
         (_, model), rows = last_step(pipeline), private_copy(steps.rows_for(pipeline, batch.steps))
+        model = fit_on(model, rows, quick=self.task.sweeps)
         method = method_for(model, self.output, self.dataset)
-        model.fit(rows.X, rows.y)
         returned, order = getattr(model, method)(rows.X_test), getattr(model, "classes_", None)
         return convert(returned, method, self.dataset, replace(steps.fold, y=rows.y), order)
 
@@ -96,13 +108,15 @@ class Grid:
             return None
 
     def _sweep(self, batch: Batch, sweep: Sweep, steps: EarlySteps) -> NDArray[Any] | None:
+        if steps.fold.weights is not None:  # No sweep takes them.
+            return None
         estimator = self._accepted(batch, sweep, steps.fold)
-        if estimator is None:
+        if estimator is None or is_routed(estimator, steps.fold):
             return None
         (_, model), rows = last_step(estimator), steps.rows_for(estimator, batch.steps)
         method = method_for(model, self.output, self.dataset)
         outputs = sweep.predict(
-            model, batch.points, rows.X, rows.y, rows.X_test, accepted=True, method=method
+            model, batch.points, rows.X, np.asarray(rows.y), rows.X_test, accepted=True, method=method
         )
         if outputs is None:
             return None

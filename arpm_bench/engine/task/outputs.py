@@ -23,15 +23,18 @@ def method_for(estimator: Any, output: Output, dataset: Dataset) -> str:
     """Name the estimator's method that gives an output. For scores, choose as scikit-learn's scorers do."""
     if output in ("labels", "values"):
         return "predict"
+    has_probabilities = hasattr(estimator, "predict_proba")
     if output == "probabilities" or not hasattr(estimator, "decision_function"):
+        return "predict_proba"
+    if output == "probabilities or scores" and has_probabilities:
         return "predict_proba"
     if len(dataset.classes) == 2:
         return "decision_function"
-    if hasattr(estimator, "predict_proba"):
-        return "predict_proba"
     for name, value in estimator.get_params().items():
         # With three classes there are three pairs, which would pass for the classes.
         if name.endswith("decision_function_shape") and value == "ovo":
+            if has_probabilities:
+                return "predict_proba"
             raise InputError(
                 f"{name}: ovo gives a score for each pair of classes, not each class. Set it to ovr"
             )

@@ -88,14 +88,14 @@ class EarlySteps:
 
 def private_copy(fold: Fold) -> Fold:
     """Copy rows of any type, for a step that may write to them. Their layout stays: it decides rounding."""
-    return Fold(deepcopy(fold.X), fold.y.copy(), deepcopy(fold.X_test), fold.classes)
+    return replace(fold, X=deepcopy(fold.X), y=deepcopy(fold.y), X_test=deepcopy(fold.X_test))
 
 
 def _fit(step: Any, fold: Fold, samples: bool) -> Fold:
     """Fit an early step as its pipeline would, and pass the training rows through it."""
     if samples:
         X, y = step.fit_resample(fold.X, fold.y)
-        return replace(fold, X=X, y=np.asarray(y))
+        return replace(fold, X=X, y=y)
     # The two differ for some steps: a target encoder keeps each row's own target out of its code.
     if hasattr(step, "fit_transform"):
         return replace(fold, X=step.fit_transform(fold.X, fold.y))

@@ -1,7 +1,7 @@
 """Choosing a grid point: on inner splits (nested, once), out of bag, or on the test folds (best)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -57,10 +57,21 @@ def scored_together(
     return list(groups.values())
 
 
+def score_rows(
+    metric: Metric, dataset: Dataset, rows: Rows, predictions: NDArray[Any], counts: Floats | None = None
+) -> Floats:
+    """Score each point's predictions of some rows, with the data set's weights and positive class."""
+    weights = None if dataset.weights is None else dataset.weights[rows]
+    labels = dataset.class_labels if metric.own and dataset.classes else None
+    return metric.score(
+        dataset.y[rows], predictions, dataset.positive, counts, weights=weights, labels=labels
+    )
+
+
 def fold_scores(metric: Metric, dataset: Dataset, splits: Sequence[Predicted]) -> Floats:
     """Score (splits, points) in the metric's unit, averaged over the seeds."""
     scores = [
-        [metric.score(dataset.y[split.test], predictions, dataset.positive) for predictions in split.by_seed]
+        [score_rows(metric, dataset, split.test, predictions) for predictions in split.by_seed]
         for split in splits
     ]
     return metric.scale * np.mean(scores, axis=1)
@@ -74,8 +85,8 @@ def choose_on_test_folds(metric: Metric, scores: Floats) -> int | None:
     return int(np.argmax(means >= means[best] - _TIE * abs(means[best])))
 
 
-def choose_on_inner_splits(grid: Grid, train: Rows, protocol: Protocol, metric: Metric, pooled: bool) -> int:
-    """Find the point that `GridSearchCV` would."""
+def inner_scores(grid: Grid, train: Rows, protocol: Protocol, metric: Metric, pooled: bool) -> Floats:
+    """Score (points, inner splits), as `GridSearchCV` would."""
     dataset = grid.dataset
     groups = None if dataset.groups is None else dataset.groups[train]
     splits = [split for split in protocol.split(dataset.y[train], groups) if len(split.test)]
@@ -87,33 +98,44 @@ def choose_on_inner_splits(grid: Grid, train: Rows, protocol: Protocol, metric: 
     columns = []
     for places in scored_together(splits, protocol, metric, pooled):
         together = pool([predicted(splits[place]) for place in places])
-        scores = metric.score(dataset.y[together.test], together.by_seed[0], dataset.positive)
-        # An inner fold that lacks a class can leave the metric undefined for every point.
-        if not np.isnan(scores).all():
-            columns.append(scores)
-    best = best_point(metric.sign * np.column_stack(columns).mean(axis=1)) if columns else None
+        columns.append(score_rows(metric, dataset, together.test, together.by_seed[0]))
+    return np.column_stack(columns)
+
+
+def merits(metric: Metric, tuning_scores: Floats) -> Floats:
+    """Average each point's scores over the inner splits, with the sign that makes the higher the better."""
+    # An inner fold that lacks a class can leave the metric undefined for every point.
+    defined = ~np.isnan(tuning_scores).all(axis=0)
+    if not defined.any():
+        return np.full(len(tuning_scores), np.nan)
+    return metric.sign * np.ascontiguousarray(tuning_scores[:, defined]).mean(axis=1)
+
+
+def choose_on_inner_splits(grid: Grid, metric: Metric, tuning_scores: Floats) -> int:
+    """Find the point that `GridSearchCV` would."""
+    best = best_point(merits(metric, tuning_scores))
     if best is None:
         raise InputError(next(iter(grid.failures), f"{metric.name} is undefined on the inner folds"))
     return best
 
 
-def choose_out_of_bag(grid: Grid, train: Rows, fold: Fold, metric: Metric) -> tuple[int, Any, Fold]:
-    """Fit every point, and keep the model with the best out-of-bag score, with its place and its fold."""
-    dataset, best, kept = grid.dataset, -np.inf, None
+def choose_out_of_bag(grid: Grid, train: Rows, fold: Fold, metric: Metric) -> tuple[Floats, int, Any, Fold]:
+    """Fit every point. Returns the out-of-bag scores (points, 1), and the best's place, model and fold."""
+    scores, best, kept = np.full((len(grid.points), 1), np.nan), -np.inf, None
     for place, point in enumerate(grid.points):
         try:
             switch = {oob_switch(grid.task.method.build(point)): True}
-            model, taken = fit(grid.task, dataset, point | switch, fold.copy())
-            predictions = _out_of_bag(model, metric, dataset, taken)
+            model, taken = fit(grid.task, grid.dataset, point | switch, fold.copy())
+            predictions = _out_of_bag(model, metric, grid.dataset, taken)
+            scores[place] = score_rows(metric, grid.dataset, train, predictions[None])
         except Exception as error:
             grid.note_failure(error)
             continue
-        (score,) = metric.sign * metric.score(dataset.y[train], predictions[None], dataset.positive)
-        if score > best:
-            best, kept = score, (place, model, taken)
+        if metric.sign * scores[place, 0] > best:
+            best, kept = metric.sign * scores[place, 0], (place, model, taken)
     if kept is None:
         raise InputError(next(iter(grid.failures), f"{metric.name} is undefined out of bag"))
-    return kept
+    return scores, *kept
 
 
 def oob_switch(estimator: Any) -> str:
@@ -127,7 +149,7 @@ def oob_switch(estimator: Any) -> str:
 def _out_of_bag(model: Any, metric: Metric, dataset: Dataset, fold: Fold) -> NDArray[Any]:
     while isinstance(model, Pipeline):
         model = model[-1]
-    on_training_rows = Fold(fold.X, fold.y, fold.X, fold.classes)
+    on_training_rows = replace(fold, X_test=fold.X)
     if not dataset.classes:
         return convert(model.oob_prediction_, "predict", dataset, on_training_rows)
     # A row that every member drew has no vote, and counts as the first class, as in `oob_score_`.

@@ -14,6 +14,9 @@ from arpm_bench.engine.task.protocol import Protocol
 from arpm_bench.method import Method
 from arpm_bench.metrics import Metric, Output
 
+TUNING_SCORES = "tuning scores"
+"""The name in an outcome of each point's score on each inner split, or out of bag: (points, splits)."""
+
 
 @dataclass(frozen=True)
 class Tuning:
@@ -36,7 +39,9 @@ class Task:
     tuning: Tuning | None = None
     """Without it, every grid point predicts the test rows."""
     sweeps: bool = True
-    """Whether grid points may share work."""
+    """Whether grid points may share work, and forests take the quick route."""
+    earlier: "Outcome | None" = None
+    """That of the same task with only the first of the points, which then need no fit."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Outcome:
 
     packed: bytes
     layout: dict[str, list[Any]]
-    """The type and shape of each output in `packed`."""
+    """The type and shape of each array in `packed`: the outputs and, after tuning, `TUNING_SCORES`."""
     chosen: int | None = None
     """The grid point that tuning chose. The predictions are then its alone."""
     exact: bool = True
@@ -63,9 +68,11 @@ class Outcome:
     """False if a point failed for a cause that may pass, so that the next run should try again."""
     best_params: dict[str, Any] = field(default_factory=dict)
     """What an estimator that is itself a search has chosen."""
+    read: dict[str, str] = field(default_factory=dict)
+    """What the worker saw the fit read, each with its state then. See user_code/reads.py."""
 
     @classmethod
-    def of(cls, predictions: Mapping[Output, NDArray[Any]], **facts: Any) -> "Outcome":
+    def of(cls, predictions: Mapping[Any, NDArray[Any]], **facts: Any) -> "Outcome":
         """Pack the predictions."""
         layout = {str(name): [array.dtype.str, *array.shape] for name, array in predictions.items()}
         packed = zlib.compress(b"".join(array.tobytes() for array in predictions.values()), 1)

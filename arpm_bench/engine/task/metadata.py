@@ -1,0 +1,88 @@
+"""Passing the rows' weights and groups to `fit`: by keyword, or by scikit-learn's metadata routing."""
+
+from typing import Any
+
+from sklearn import config_context, get_config
+from sklearn.pipeline import Pipeline
+from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.validation import has_fit_parameter
+
+from arpm_bench.engine.task.preparation import Fold
+from arpm_bench.errors import InputError
+from arpm_bench.models.sweeps import quicker
+
+_PASS_ON_TO = {"BaseSearchCV": "estimator", "RFE": "estimator", "TransformedTargetRegressor": "regressor"}
+"""Classes of scikit-learn's whose `fit` hands its keywords to one of their parameters."""
+_COMMITTEES = {"_BaseVoting", "_BaseStacking"}
+"""Those that hand `sample_weight` to each of their members."""
+
+
+def fit_on(estimator: Any, fold: Fold, quick: bool) -> Any:
+    """Fit an estimator on the training rows, with their weights and, if it asks for them, their groups."""
+    routed = is_routed(estimator, fold)
+    arguments: dict[str, Any] = {}
+    if fold.weights is not None:
+        arguments["sample_weight" if routed else weight_keyword(estimator)] = fold.weights.copy()
+    if fold.groups is not None and asks_for(estimator, "groups"):
+        arguments["groups" if routed else _last_step(estimator)[0] + "groups"] = fold.groups
+    model = quicker(estimator) if quick else estimator
+    with config_context(enable_metadata_routing=routed if arguments else None):
+        model.fit(fold.X, fold.y, **arguments)
+    return model
+
+
+def is_routed(estimator: Any, fold: Fold) -> bool:
+    """Whether scikit-learn's routing carries the weights or groups, so that they may reach any step."""
+    if fold.weights is not None:
+        return routes_weights(estimator)
+    return fold.groups is not None and asks_for(estimator, "groups")
+
+
+def routes_weights(estimator: Any) -> bool:
+    """Whether the user has turned routing on, and said which parts take the weights."""
+    return get_config()["enable_metadata_routing"] and asks_for(estimator, "sample_weight")
+
+
+def asks_for(estimator: Any, name: str) -> bool:
+    """Whether some part requests this for its fit. A splitter such as GroupKFold requests groups unasked."""
+    try:
+        with config_context(enable_metadata_routing=True):
+            return bool(get_routing_for_object(estimator).consumes("fit", [name]))
+    except NotImplementedError:  # AdaBoost has no routing.
+        return False
+
+
+def weight_keyword(estimator: Any) -> str:
+    """Name the keyword of `fit` that takes weights to the part that predicts, or refuse the estimator.
+
+    SVC() -> "sample_weight";  make_pipeline(StandardScaler(), SVC()) -> "svc__sample_weight"
+    """
+    prefix, model = _last_step(estimator)
+    name, kinds = type(model).__name__, {kind.__name__ for kind in type(model).__mro__}
+    for _, step in estimator.steps if prefix else ():
+        if hasattr(step, "fit_resample"):
+            raise InputError(f"{type(step).__name__} changes the rows, and cannot keep their weights")
+    if kinds & _COMMITTEES:
+        members = [member for _, member in model.estimators if member != "drop"]
+        if all(weight_keyword(member) == "sample_weight" for member in members):
+            return f"{prefix}sample_weight"
+    elif has_fit_parameter(model, "sample_weight"):
+        return f"{prefix}sample_weight"
+    elif (wrappers := kinds & _PASS_ON_TO.keys()) and "RFECV" not in kinds:
+        inner = getattr(model, _PASS_ON_TO[wrappers.pop()])
+        return prefix + ("sample_weight" if inner is None else weight_keyword(inner))
+    if any(hasattr(value, "fit") for value in model.get_params().values()):
+        raise InputError(
+            f"{name} does not pass weights on, unless scikit-learn's metadata routing is on and its parts "
+            "request them"
+        )
+    raise InputError(f"the fit of {name} takes no sample_weight")
+
+
+def _last_step(estimator: Any) -> tuple[str, Any]:
+    """Find the end of a pipeline of pipelines, and the prefix of its keywords."""
+    prefix = ""
+    while isinstance(estimator, Pipeline):
+        name, estimator = estimator.steps[-1]
+        prefix += f"{name}__"
+    return prefix, estimator
