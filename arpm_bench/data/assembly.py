@@ -60,7 +60,7 @@ def assemble(
 
     kept = []
     for feature in features.convert(table, [table.columns[index] for index in roles.features], source):
-        if np.isnan(feature.values).all():
+        if np.isnan(feature.values[0]) and np.isnan(feature.values).all():
             warnings.append(f"the column {quoted(feature.name)} has no values, and was left out.")
         else:
             kept.append(feature)
@@ -69,11 +69,15 @@ def assemble(
         raise no_features(table)
 
     names = tuple(feature.name for feature in kept)
+    values = [feature.values for feature in kept]
+    X = _matrix_behind(values)
+    X = side_by_side(values) if X is None else X
+    features.require_finite(table, names, X)
     levels = {index: feature.levels for index, feature in enumerate(kept) if feature.levels}
     splits = without_rows(splits, target.present, str(source.splits or source.name))
     dataset = Dataset(
         name=source.name,
-        X=side_by_side([feature.values for feature in kept]),
+        X=X,
         y=target.y,
         classes=target.classes,
         features=names,
@@ -119,6 +123,17 @@ def side_by_side(columns: Sequence[NDArray[np.float64]]) -> NDArray[np.float64]:
         rows = slice(start, start + BLOCK)
         X[rows] = np.array([column[rows] for column in columns]).T
     return X
+
+
+def _matrix_behind(columns: Sequence[NDArray[np.float64]]) -> NDArray[np.float64] | None:
+    """Find the array of C order whose columns these are, as a reader of plain numbers leaves them."""
+    matrix = columns[0].base
+    if not isinstance(matrix, np.ndarray) or not matrix.flags.c_contiguous:
+        return None
+    if matrix.shape != (len(columns[0]), len(columns)):
+        return None
+    pairs = zip(columns, matrix.T, strict=True)
+    return matrix if all(a.__array_interface__ == b.__array_interface__ for a, b in pairs) else None
 
 
 def too_wide_to_encode(

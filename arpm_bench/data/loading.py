@@ -100,7 +100,9 @@ def _from_files(source: Source, task: str) -> Dataset:
         table, credit = openml_table(source.openml, source.target)
     else:
         paths = source.path or _downloaded(source)
-        table, credit = read_table([*paths, *_test_files(source, paths[0])], source), ""
+        # The reader converts a regression's target along with the features.
+        options = source.model_copy(update={"task": "regression"}) if task == "regression" else source
+        table, credit = read_table([*paths, *_test_files(source, paths[0])], options), ""
     dataset, notes = assemble(table, source, task, splits)
     origins = [part.origin for part in table.parts]
     # The columns are as large as X, and the search for oddities needs the room.

@@ -103,6 +103,7 @@ def read_numbers(
     numbers = next(iter(features.convert(table, [column, *others], options)))
     if numbers.levels:
         raise InputError(f"{table.origin}: the column {quoted(column.name)} is not all numbers. {advice}")
+    features.require_finite(table, [column.name], numbers.values[:, None])
     return numbers
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from arpm_bench.data.loading import load
-from arpm_bench.data.readers import csv_blocks, csv_file
+from arpm_bench.data.readers import csv_file
 from arpm_bench.data.readers.formats import read_table
 from arpm_bench.data.source import ReadOptions, Source
 from arpm_bench.errors import InputError
@@ -21,8 +21,6 @@ def tiny_blocks(monkeypatch):
     monkeypatch.setattr(csv_file, "SAMPLE_BYTES", 60)
     monkeypatch.setattr(csv_file, "BLOCK_BYTES", 60)
     monkeypatch.setattr(csv_file, "BLOCK_ROWS", 1)
-    monkeypatch.setattr(csv_blocks, "THREAD_BYTES", 40)
-    monkeypatch.setattr(csv_blocks, "THREAD_COLUMN_BYTES", 1)
 
 
 def test_values_are_those_of_float(tmp_path):
@@ -98,3 +96,12 @@ def test_numbered_classes_stay_names(read, options):
 def test_row_names_that_repeat_late_are_a_column_without_a_name(read):
     with pytest.raises(InputError, match="the header has one name fewer"):
         read("x,c\n" + "".join(f"{row % 39},0.5,{'ab'[row % 2]}\n" for row in range(40)))
+
+
+def test_a_class_before_a_last_column_of_weights_stays_a_name(read):
+    assert read("x,c,w\n1,1,2\n2,NA,3\n", weight="w").classes == ("1", "NA")
+
+
+def test_a_regression_target_is_read_like_a_feature(read):
+    dataset = read(f"{HEAD}NA,1,a\n\N{MINUS SIGN}2,3,b\n", target="x", task="regression")
+    assert dataset.y.tolist() == [*(row[0] for row in HEAD_ROWS), -2]

@@ -40,11 +40,6 @@ def convert(table: Columns, columns: Sequence[Column], options: ReadOptions) -> 
             continue
         decimal = options.decimal or mark or _assumed_mark(table, column, told)
         feature = _inferred(table, column, decimal, options.missing)
-        if (infinite := np.isinf(feature.values)).any():
-            raise InputError(
-                f"{table.place(int(infinite.argmax()))}: the column {quoted(column.name)} has an infinite "
-                "value. Replace it, or list its spelling under `missing`."
-            )
         if unit:
             feature = replace(
                 feature,
@@ -52,6 +47,16 @@ def convert(table: Columns, columns: Sequence[Column], options: ReadOptions) -> 
                 "in each cell. If they are names, list the column under `categorical`.",
             )
         yield feature
+
+
+def require_finite(table: Columns, names: Sequence[str], values: NDArray[np.float64]) -> None:
+    """Refuse (N, d) values of the table's rows among which one is infinite."""
+    if (infinite := np.isinf(values)).any():
+        row, index = divmod(int(infinite.argmax()), len(names))
+        raise InputError(
+            f"{table.place(row)}: the column {quoted(names[index])} has an infinite value. "
+            "Replace it, or list its spelling under `missing`."
+        )
 
 
 def marks_agree(tables: Sequence[Columns], missing: Collection[str]) -> bool:

@@ -1,10 +1,12 @@
-"""Parse a block of delimited text with pyarrow, once the dialect and the layout are known."""
+"""Parse a block of delimited text, once the dialect and the layout are known.
 
-import csv
-import io
+A clean block takes one call of pyarrow. Any other goes through Python's reader, which can name a bad line.
+"""
+
 import re
+import sys
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,36 +16,42 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from arpm_bench.data.columns import numerals
-from arpm_bench.data.readers.decoding import count_byte
 from arpm_bench.data.readers.delimited import Row, has_plain_quotes, split_rows
 from arpm_bench.data.readers.layout import squared
 from arpm_bench.data.table import Part, Value
 
-THREAD_BYTES = 550_000
-THREAD_COLUMN_BYTES = 4000
-"""A thread takes at least so many bytes in all, and so many for each column."""
 # No text holds a control character, so under this mark only whole numbers are read.
 _NO_MARK = "\x01"
+
+
+class Text(NamedTuple):
+    """Whole lines of a file, with their numbers."""
+
+    content: str
+    lines: range
 
 
 class Block(NamedTuple):
     lines: Sequence[int]
     """Where each row starts."""
     numbers: NDArray[np.float64]
-    """(numeric columns, rows)"""
+    """(rows, numeric columns)"""
     texts: dict[int, list[str]]
     """The stripped cells of the other columns, by index."""
+    worded: frozenset[int] = frozenset()
+    """The numeric columns that turned out to hold more than plain numbers."""
+    repeats_header: bool = False
 
 
-def data_rows(text: str, origin: str, separator: str, first_line: int) -> list[Row]:
+def data_rows(text: Text, origin: str, separator: str) -> list[Row]:
     """Split text into rows, without the comment lines. A lone cell cannot be a row of data."""
-    rows = split_rows(text, origin, separator, first_line)
+    rows = split_rows(text.content, origin, separator, text.lines.start)
     return [row for row in rows if len(row.cells) > 1 or not row.cells[0].startswith("# ")]
 
 
-@dataclass
+@dataclass(frozen=True)
 class BlockParser:
-    """Parses the blocks of one file. A block that pyarrow cannot take as it stands is tidied first."""
+    """Parses the blocks of one file."""
 
     origin: str
     separator: str
@@ -54,116 +62,111 @@ class BlockParser:
     decimal: str | None
     """None where the mark is unknown, and only whole numbers are safe to convert."""
     missing: Collection[str]
-    numeric: list[int] = field(default_factory=list)
-    """The columns to convert. One that turns out to hold anything but plain numbers is taken off."""
-    met_header: bool = False
-    gaps: set[str] = field(default_factory=lambda: {"", "?", "NA"})
-    """The spellings of a missing number that were met. pyarrow would keep all the others for each column."""
+    numeric: Sequence[int] = ()
+    """The columns to convert."""
+    usual_gaps: Collection[str] = ()
+    """The spellings of a missing number for pyarrow, which would keep all the others for each column."""
 
-    def parse(self, text: str, first_line: int) -> Block:
-        """Parse whole lines. Errors name the line."""
-        return self._as_it_stands(text, first_line) or self._tidied(text, first_line)
-
-    def holds_numbers(self, cells: Sequence[Value]) -> bool:
-        """Tell whether cells are plain numbers, with or without gaps, and not gaps alone."""
-        return self._convertible(cells) and not self.gaps.issuperset(cells)
-
-    def _as_it_stands(self, text: str, first_line: int) -> Block | None:
+    def quickly(self, text: Text) -> Block | None:
         """Parse a block with one row on each line that is not empty. None is any other block."""
-        if self.width == 1 or not self.separator.isascii() or not has_plain_quotes(text, self.separator):
+        if self.width == 1 or not self.separator.isascii():
             return None
-        data, share = text.encode(), max(THREAD_BYTES, THREAD_COLUMN_BYTES * self.length)
+        if not has_plain_quotes(text.content, self.separator):
+            return None
         try:
-            rows, numbers, texts = self._convert(data, self.separator, self.length, share)
+            numbers, texts = self._with_pyarrow(text.content)
         except pa.ArrowInvalid:
             return None
-        lines: Sequence[int] = range(first_line, first_line + rows)
-        if rows != count_byte(data, b"\n") + (not text.endswith("\n")):
-            lines = [number for number, line in enumerate(text.split("\n"), first_line) if line]
+        lines: Sequence[int] = text.lines
+        if len(numbers) != len(lines):
+            lines = [number for number, line in enumerate(text.content.split("\n"), lines[0]) if line]
         # Under a header, nothing may stand beyond its last name.
         beyond = [texts.pop(index) for index in range(self.width, self.length)] if self.header else []
         if any(map(any, beyond)) or self._may_hold_other_rows(numbers, texts):
             return None
         return Block(lines, numbers, texts)
 
-    def _may_hold_other_rows(self, numbers: NDArray[np.float64], texts: dict[int, list[str]]) -> bool:
-        """Tell whether a row may be empty, or may repeat the header."""
-        if all("" in cells for cells in texts.values()) and np.isnan(numbers).all(axis=0).any():
-            return True
-        if not self.header or not self._convertible([self.header[index] for index in self.numeric]):
-            return False
-        return all(self.header[index] in cells for index, cells in texts.items())
-
-    def _tidied(self, text: str, first_line: int) -> Block:
+    def carefully(self, text: Text) -> Block:
         """Parse a block with comments, uneven rows, loose quotes or words among its numbers."""
         length = self.width if self.header else self.length
-        rows = data_rows(text, self.origin, self.separator, first_line)
+        rows = data_rows(text, self.origin, self.separator)
         for row in rows:
             if len(row.cells) >= self.width:
                 row.cells.extend([""] * (length - len(row.cells)))
-        even = squared(rows, length, Part(self.origin, ()))
-        data = [(line, cells) for line, cells in even if cells != self.header]
-        self.met_header |= len(data) < len(even)
-        if not data:
-            return Block([], np.empty((len(self.numeric), 0)), {})
+        squared(rows, length, Part(self.origin, ()))
+        data = [row for row in rows if row.cells[:length] != self.header]
+        texts = {index: [row.cells[index] for row in data] for index in range(length)}
+        numbers = np.empty((len(data), len(self.numeric)))
+        worded = set()
+        for position, index in enumerate(self.numeric):
+            cells = texts.pop(index)
+            gaps = self.gaps_in(cells)
+            if self._convertible(cells, gaps):
+                numbers[:, position] = ["nan" if cell in gaps else cell.replace(",", ".") for cell in cells]
+            else:
+                worded.add(index)
+        texts = {index: list(map(sys.intern, cells)) for index, cells in texts.items()}
+        return Block([row.line for row in data], numbers, texts, frozenset(worded), len(data) < len(rows))
 
-        columns = list(zip(*(cells for _, cells in data), strict=True))
-        self.numeric = [index for index in self.numeric if self._convertible(columns[index])]
-        plain = io.StringIO()
-        csv.writer(plain, lineterminator="\n").writerows(cells for _, cells in data)
-        tidy = plain.getvalue().encode()
-        _, numbers, texts = self._convert(tidy, ",", length, share=len(tidy) + 1)
-        return Block([line for line, _ in data], numbers, texts)
+    def holds_numbers(self, cells: Sequence[Value]) -> bool:
+        """Tell whether cells are plain numbers, with or without gaps, and not gaps alone."""
+        gaps = self.gaps_in(cells)
+        return self._convertible(cells, gaps) and not gaps.issuperset(cells)
 
-    def _convert(
-        self, data: bytes, separator: str, length: int, share: int
-    ) -> tuple[int, NDArray[np.float64], dict[int, list[str]]]:
-        """Let pyarrow parse, `share` bytes to a thread. Return the row count, the numbers and the texts."""
-        names = list(map(str, range(length)))
+    def gaps_in(self, cells: Sequence[Value]) -> set[str]:
+        """Collect the spellings of a missing value among cells."""
+        texts = set(map(str, cells))
+        return {text for text in texts if text.lower() in numerals.MISSING or text in self.missing}
+
+    def _with_pyarrow(self, content: str) -> tuple[NDArray[np.float64], dict[int, list[str]]]:
+        """Return the numbers, and the texts of the other columns."""
+        # After a line end, the start of a cell cannot pass for a byte order mark.
+        data = b"\n" + content.encode()
+        # pyarrow's threads may outlive the call, so they get a buffer that Python does not own.
+        buffer = pa.allocate_buffer(len(data))
+        pa.FixedSizeBufferWriter(buffer).write(data)
+        names = list(map(str, range(self.length)))
         types = dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
         types |= dict.fromkeys(map(str, self.numeric), pa.float64())
-        # The threads may outlive the call, so they get a buffer that Python does not own. After a line end,
-        # the start of a cell cannot pass for a byte order mark.
-        buffer = pa.allocate_buffer(len(data) + 1)
-        with pa.FixedSizeBufferWriter(buffer) as writer:
-            writer.write(b"\n")
-            writer.write(data)
-        gaps = [*self.gaps, *(f" {gap}" for gap in self.gaps)]
+        gaps = [*self.usual_gaps, *(f" {gap}" for gap in self.usual_gaps)]
         table = pyarrow.csv.read_csv(
             pa.BufferReader(buffer),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=len(data) > share, block_size=share),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in data),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+            pyarrow.csv.ParseOptions(delimiter=self.separator),
             pyarrow.csv.ConvertOptions(
                 column_types=types, null_values=gaps, decimal_point=self.decimal or _NO_MARK
             ),
             # pyarrow's own pool is slow with thousands of small columns.
             memory_pool=pa.system_memory_pool(),
         )
-        numbers = np.empty((len(self.numeric), table.num_rows))
+        numbers = np.empty((table.num_rows, len(self.numeric)))
         if numbers.size:
-            batches = table.select(self.numeric).to_batches()
-            np.concatenate([_matrix(batch) for batch in batches if len(batch)], axis=1, out=numbers)
-        others = sorted(set(range(length)).difference(self.numeric))
-        return table.num_rows, numbers, {index: _stripped(table.column(index)) for index in others}
+            (batch,) = table.select(self.numeric).combine_chunks().to_batches()
+            numbers = batch.to_tensor(null_to_nan=True).to_numpy()
+        others = sorted(set(range(self.length)).difference(self.numeric))
+        return numbers, {index: _stripped(table.column(index)) for index in others}
 
-    def _convertible(self, cells: Sequence[Value]) -> bool:
-        """Tell whether all cells are plain numbers or gaps, and note how the gaps are spelt."""
-        texts = set(map(str, cells))
-        gaps = {text for text in texts if text.lower() in numerals.MISSING or text in self.missing}
-        self.gaps |= gaps
-        return bool(self._numbers.fullmatch("\0".join([*(texts - gaps), ""])))
+    def _may_hold_other_rows(self, numbers: NDArray[np.float64], texts: dict[int, list[str]]) -> bool:
+        """Tell whether a row may be empty, or may repeat the header."""
+        if all("" in cells for cells in texts.values()) and np.isnan(numbers).all(axis=1).any():
+            return True
+        if not self.header:
+            return False
+        names = [self.header[index] for index in self.numeric]
+        in_texts = all(self.header[index] in cells for index, cells in texts.items())
+        return in_texts and self._convertible(names, self.gaps_in(names))
+
+    def _convertible(self, cells: Sequence[Value], gaps: set[str]) -> bool:
+        """Tell whether all cells are plain numbers or gaps."""
+        texts = set(map(str, cells)) - gaps
+        return bool(self._numerals.fullmatch("\0".join([*texts, ""])))
 
     @cached_property
-    def _numbers(self) -> re.Pattern[str]:
+    def _numerals(self) -> re.Pattern[str]:
         """Numerals that pyarrow and Python read alike. A longer whole number may be an id."""
         mark = re.escape(self.decimal or _NO_MARK)
         digits = rf"[0-9]{{1,15}}+(?:{mark}[0-9]*+)?+|[0-9]*+{mark}[0-9]++"
         return re.compile(rf"(?:[-+]?+(?:{digits})(?:[eE][-+]?+[0-9]++)?+\0)*+")
-
-
-def _matrix(batch: pa.RecordBatch) -> NDArray[np.float64]:
-    """Convert columns of floats to one (columns, rows) array."""
-    return batch.to_tensor(null_to_nan=True, row_major=False).to_numpy().T
 
 
 def _stripped(column: pa.ChunkedArray) -> list[str]:

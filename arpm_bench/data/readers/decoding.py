@@ -64,6 +64,19 @@ def blocks(utf8: bytes, size: int = 2**16) -> Iterator[str]:
     return map(as_text, _whole_lines(utf8, size))
 
 
+def numbered_blocks(utf8: bytes, first_line: int, size: int) -> Iterator[tuple[str, range]]:
+    """Yield such blocks from a line on, each with the numbers of its lines."""
+    line = 1
+    for block in _whole_lines(utf8, size):
+        if b"\r" in block:
+            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        end = line + count_byte(block, b"\n") + (not block.endswith(b"\n"))
+        if end > first_line:
+            skipped = max(first_line - line, 0)
+            yield block.decode().split("\n", skipped)[-1], range(line + skipped, end)
+        line = end
+
+
 def lines(text: str) -> Iterator[str]:
     """Yield the lines, each with its end. Unlike in `str.splitlines`, only \\n ends a line."""
     return (match[0] for match in re.finditer(r".*\n|.+", text))
