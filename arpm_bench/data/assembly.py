@@ -58,13 +58,19 @@ def assemble(
     weights = read_weights(table, source, target.present)
     table = table.take(target.present)
 
-    kept = []
-    for feature in features.convert(table, [table.columns[index] for index in roles.features], source):
+    kept: list[features.Feature] = []
+    typed = {}
+    chosen = [table.columns[index] for index in roles.features]
+    for original, feature in zip(chosen, features.convert(table, chosen, source), strict=True):
         if np.isnan(feature.values[0]) and np.isnan(feature.values).all():
             warnings.append(f"the column {quoted(feature.name)} has no values, and was left out.")
-        else:
-            kept.append(feature)
-            warnings.append(feature.warning)
+            continue
+        if original.typed is not None:
+            typed[len(kept)] = (
+                original.typed.mask(np.isnan(feature.values)) if source.missing else original.typed
+            )
+        kept.append(feature)
+        warnings.append(feature.warning)
     if not kept:
         raise no_features(table)
 
@@ -83,6 +89,7 @@ def assemble(
         features=names,
         target=column.name,
         levels=levels,
+        typed=typed,
         groups=None if roles.group is None else _groups(table, table.columns[roles.group], source),
         weights=weights,
         splits=(_test_split(table, target, len(source.test)),) if source.test else splits,
@@ -159,7 +166,7 @@ def _with_categorical(table: Columns, source: Source) -> Columns:
         if not columns[index].categorical:
             coded = labels.levels(columns[index], ())
             cells = np.array([*coded.names, np.nan], dtype=object)[coded.codes].tolist()
-            columns[index] = replace(columns[index], cells=cells, categorical=True)
+            columns[index] = replace(columns[index], cells=cells, categorical=True, typed=None)
     return replace(table, columns=tuple(columns))
 
 

@@ -36,6 +36,8 @@ class Dataset:
     target: str = "class"
     levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     """The sorted values of each text column, by column index."""
+    typed: Mapping[int, Any] = field(default_factory=dict)
+    """The columns whose file keeps their type, such as an ordered category, as pandas Series by index."""
     groups: NDArray[np.int64] | None = None
     """(N,) group indices. Rows of one group never fall on both sides of a split."""
     weights: NDArray[np.float64] | None = None
@@ -72,18 +74,20 @@ class Dataset:
 
     @cached_property
     def table(self) -> Any:
-        """The features as read: a data frame with text as categories, or the X given from Python."""
+        """The features as read: the X given from Python, or a data frame with untyped text as categories."""
         if self.own_table is not None:
             return self.own_table
         # pandas is slow to import, and prepared input does without it.
         import pandas as pd
 
-        if not self.levels:
+        if not self.levels and not self.typed:
             return pd.DataFrame(self.X, columns=list(self.features), copy=False)
         columns = dict(enumerate(self.X.T))
         for index, levels in self.levels.items():
             codes = np.nan_to_num(columns[index], nan=-1).astype(np.int64)
             columns[index] = pd.Categorical.from_codes(codes, pd.Index(levels))
+        for index, series in self.typed.items():
+            columns[index] = series.reset_index(drop=True).infer_objects()
         return pd.DataFrame(columns).set_axis(list(self.features), axis="columns")
 
     @property
@@ -136,7 +140,7 @@ class Dataset:
         """A hash of all that a fit on raw input can see: also names, types, categories, index and labels."""
         import joblib
 
-        names = (self.features, sorted(self.levels.items()), self.class_labels)
+        names = (self.features, sorted(self.levels.items()), self.class_labels, self.typed)
         return str(joblib.hash((self.digest, names, self.own_table, self.own_target), hash_name="sha1"))
 
     def __getstate__(self) -> dict[str, Any]:

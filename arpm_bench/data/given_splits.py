@@ -19,6 +19,10 @@ _COLUMNS = ("row", "fold", "repeat", "part")
 _FORM = "A splits file has a header with the columns row and fold, and may have repeat and part."
 
 
+class OverlapError(InputError):
+    """A split tests rows that it trains on."""
+
+
 def read_splits(path: Path, n_rows: int) -> tuple[Split, ...]:
     """Read a splits file for a data set of so many rows."""
     return splits_from_table(read_table([path], ReadOptions()), n_rows)
@@ -174,7 +178,9 @@ def _checked(
     elif (both := np.isin(rows, rows[~tested]) & tested).any():
         row = rows[both.argmax()]
         last = int(np.flatnonzero(rows == row)[-1])
-        raise InputError(f"{place(last)}: row {row} is on both sides of {name}. Keep it in train or in test.")
+        raise OverlapError(
+            f"{place(last)}: row {row} is on both sides of {name}. Keep it in train or in test."
+        )
     else:
         split = Split.of(repeat, number, rows[~tested], test, n_rows)
     if not split.n_train or not len(test):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, compress
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -28,6 +29,8 @@ class Column:
     """The file marks it as no feature, like a row number."""
     unreadable: str = ""
     """Why the column can only be dropped."""
+    typed: Any = None
+    """The same cells as a pandas Series, if the format keeps their type."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ class Columns:
         """Keep the rows that a mask selects."""
         if kept.all():
             return self
-        columns = [replace(column, cells=_kept(column.cells, kept)) for column in self.columns]
+        columns = [_kept(column, kept) for column in self.columns]
         masks = np.split(kept, np.cumsum([len(part.lines) for part in self.parts])[:-1])
         parts = [replace(p, lines=list(compress(p.lines, m))) for p, m in zip(self.parts, masks, strict=True)]
         return replace(self, columns=tuple(columns), parts=tuple(parts))
@@ -134,8 +137,9 @@ def stack(tables: Sequence[Columns]) -> Columns:
     )
 
 
-def _kept(cells: Values, kept: NDArray[np.bool_]) -> Values:
-    return cells[kept] if isinstance(cells, np.ndarray) else list(compress(cells, kept))
+def _kept(column: Column, kept: NDArray[np.bool_]) -> Column:
+    cells = column.cells[kept] if isinstance(column.cells, np.ndarray) else list(compress(column.cells, kept))
+    return replace(column, cells=cells, typed=None if column.typed is None else column.typed[kept])
 
 
 def _aligned(table: Columns, model: Columns) -> Sequence[Column]:
@@ -170,4 +174,16 @@ def _joined(name: str, pieces: Sequence[Column]) -> Column:
         categorical=any(piece.categorical for piece in pieces),
         ignored=any(piece.ignored for piece in pieces),
         unreadable=max(piece.unreadable for piece in pieces),
+        typed=_joined_series([piece.typed for piece in pieces]),
     )
+
+
+def _joined_series(pieces: Sequence[Any]) -> Any:
+    """Join the typed cells of several files, if all have them."""
+    if any(piece is None for piece in pieces):
+        return None
+    import pandas as pd
+
+    joined = pd.concat(pieces, ignore_index=True)
+    # pandas turns categories that differ between the files into plain text.
+    return joined.astype("category") if pieces[0].dtype == "category" else joined

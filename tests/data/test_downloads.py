@@ -107,15 +107,28 @@ def test_offline_fails_once_for_a_host_and_spares_other_hosts(server, nowhere, m
     assert rows(load(remote(server.url))) == ROWS
 
 
-def test_an_endless_body_meets_the_deadline_or_the_size_limit(server, monkeypatch):
+def test_an_endless_body_stalls_or_meets_the_size_limit(server, monkeypatch):
     server.script["*"] = [loopback.endless]
     with monkeypatch.context() as patch:
-        patch.setattr(http_download, "DEADLINE_FACTOR", 0.002)
-        with pytest.raises(UnavailableError, match=r"took over 0\.03 s"):
+        patch.setattr(http_download, "STALL_FACTOR", 0.002)
+        with pytest.raises(UnavailableError, match=r"stalled: under 1,000 bytes came in 0\.03 s"):
             load(remote(server.url))
     monkeypatch.setattr(limits, "MAX_BYTES", 20)
     with pytest.raises(UnavailableError, match="over the limit"):
         load(remote(server.url))
+
+
+def test_a_download_that_keeps_moving_is_not_cut_off(server, monkeypatch, tmp_path):
+    def slowly(request):
+        whole(b"", length=60 * 1000)(request)
+        for _ in range(60):
+            request.server.closing.wait(0.005)
+            request.wfile.write(b"x" * 1000)
+
+    server.script["*"] = [slowly]
+    monkeypatch.setattr(http_download, "STALL_FACTOR", 0.002)
+    http_download.download(f"{server.url}/large", tmp_path / "large", lambda path: None)
+    assert (tmp_path / "large").stat().st_size == 60 * 1000
 
 
 def test_an_emptied_cached_file_is_fetched_again_or_named_and_kept(server, nowhere):

@@ -92,14 +92,9 @@ def task(server, type_id=1):
 
 def test_a_task_and_its_set_survive_bad_answers_and_are_then_cached(server, point_client_at, monkeypatch):
     point_client_at(server.url)
-    feature = "<oml:feature><oml:index>{}</oml:index><oml:name>{}</oml:name>"
-    feature += "<oml:data_type>numeric</oml:data_type></oml:feature>"
     server.script = {
         "/api/v1/xml/task/7": [task(server)],
         "/api/v1/xml/data/7": [description(server, default_target_attribute="size", row_id_attribute="row")],
-        "/api/v1/xml/data/features/7": [
-            xml("data_features", feature.format(0, "row") + feature.format(1, "x"))
-        ],
         "/toy.arff": [cut_off(ARFF), whole(PAGE), whole(ARFF)],
         "/splits.arff": [cut_off(SPLITS), whole(SPLITS)],
     }
@@ -112,6 +107,7 @@ def test_a_task_and_its_set_survive_bad_answers_and_are_then_cached(server, poin
 
     check()
     assert server.requests.count("/toy.arff") == 3
+    assert set(server.requests) == set(server.script)
     server.requests.clear()
     check()
     assert load(Source(name="openml:7"), task="regression").target == "size"
@@ -161,6 +157,11 @@ def test_the_client_tells_a_dead_host_and_a_failure_of_tls(server, nowhere, ask,
     assert "secure connection to OpenML failed ([SSL" in ask()["error"]
 
 
+def test_an_unknown_task_is_named(server, ask):
+    server.script["*"] = [xml("error", http=412, code=151, message="Unknown task")]
+    assert ask("task") == {"error": "OpenML answered: Unknown task"}
+
+
 def test_a_task_that_predicts_nothing_is_refused(server, ask):
     server.script = {"/api/v1/xml/task/7": [task(server, type_id=5)], "*": [description(server)]}
     assert "neither classification nor regression" in ask("task")["error"]
@@ -200,7 +201,49 @@ def test_a_set_without_one_default_target_asks_for_it(described, fields, message
     described(**fields)
     with pytest.raises(InputError, match=message):
         load(Source(openml=7))
-    assert load(Source(openml=7, target="kind")).features == features
+    dataset = load(Source(openml=7, target="kind"))
+    assert dataset.features == features
+    assert any('other targets, "size",' in oddity for oddity in dataset.oddities) == bool(fields)
+
+
+@pytest.fixture
+def mirrored_task():
+    """Put task 7 in the mirror, with these splits."""
+
+    def write(splits):
+        files = {
+            "7/dataset.arff": ARFF.replace(b"?", b"b"),
+            "task/7/task.json": b'{"kind": "classification", "dataset": 7, "target": "kind"}',
+            "task/7/splits.arff": splits,
+        }
+        for name, content in files.items():
+            path = Path(os.environ["ARPM_BENCH_MIRROR"], "openml", name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+
+    return write
+
+
+def test_a_task_that_tests_on_its_training_rows_says_so(mirrored_task):
+    mirrored_task(SPLITS + b"TEST,3,0,0\n")
+    with pytest.raises(InputError, match=r"task 7 tests on rows that it trains on.*openml:7\.$"):
+        load(Source(openml_task=7))
+
+
+def test_splits_are_parsed_once_and_again_if_the_stored_ones_are_damaged(mirrored_task, monkeypatch):
+    def splits():
+        dataset = load(Source(openml_task=7), task="mixed")
+        return [(split.fold, split.train.tolist(), split.test.tolist()) for split in dataset.splits]
+
+    expected = [(0, [3, 1], [0]), (1, [0], [2, 3])]
+    mirrored_task(SPLITS)
+    assert splits() == expected
+    with monkeypatch.context() as patch:
+        patch.delattr("arpm_bench.data.remote.openml_tasks.read_arff")
+        assert splits() == expected
+    stored = downloads_folder() / "openml/task/7/splits.npz"
+    stored.write_bytes(stored.read_bytes()[:-40])
+    assert splits() == expected
 
 
 def test_a_damaged_copy_is_replaced_from_the_mirror_or_named():

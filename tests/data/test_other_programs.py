@@ -128,6 +128,64 @@ def test_stata(read, version):
     assert rows(read(content, "d.dta")) == [[1.5, None, "ill"], [None, "u", "well"]]
 
 
+def stata(values, labels):
+    frame = pd.DataFrame({"q": values, "c": [0, 1] * (len(values) // 2)})
+    return saved(lambda file: frame.to_stata(file, write_index=False, value_labels={"q": labels}))
+
+
+def test_stata_values_that_share_a_label_stay_apart_and_in_order(read):
+    column = read(stata([9, 1, 8, 2], {1: "yes", 2: "no", 8: "n.a.", 9: "n.a."}), "d.dta").table["q"]
+    assert column.tolist() == ["n.a. (9)", "yes", "n.a. (8)", "no"]
+    assert column.cat.codes.tolist() == [3, 0, 2, 1]
+
+
+def test_a_stata_number_with_one_labelled_code_stays_a_number(read):
+    content = stata([20, 21, 99, 23], {99: "refused"})
+    assert '99 is labelled "refused"' in read(content, "d.dta").oddities[0]
+    for dataset in (read(content, "d.dta", missing="99"), read(stata([20, 21], {99: "refused"}), "d.dta")):
+        assert (dataset.X[1, 0], dataset.oddities) == (21, ())
+
+
+def test_a_matlab_string_beside_the_arrays_is_left_out(read, outside):
+    content = (outside / "faults/files/xy_and_string.mat").read_bytes()
+    dataset = read(content, "d.mat")
+    assert dataset.X.tolist() == scipy.io.loadmat(io.BytesIO(content), variable_names=["X"])["X"].tolist()
+    assert "left out its objects" in dataset.oddities[0]
+
+
+def test_raw_input_from_parquet_is_what_pandas_reads(read, tmp_path):
+    frame = pd.DataFrame(
+        {
+            "grade": pd.Categorical(["top", "low", None, "low"], ["low", "mid", "top"], ordered=True),
+            "count": pd.array([1, None, 3, 4], dtype="Int32"),
+            "whole": [1, 2, 3, 4],
+            "flag": [True, False, True, True],
+            "town": ["p", "q", "p", "q"],
+            "when": pd.date_range("2020-01-01", periods=4),
+            "x": [0.5, 1, 2, 3],
+            "c": ["a", "b", "a", None],
+        }
+    )
+    dataset = read(frame.to_parquet(), "d.parquet")
+    expected = pd.read_parquet(tmp_path / "d.parquet").dropna(subset="c").drop(columns="c")
+    pd.testing.assert_frame_equal(dataset.table, expected)
+    twice = load(Source(path=tmp_path / "d.parquet", test=tmp_path / "d.parquet"))
+    pd.testing.assert_frame_equal(twice.table, pd.concat([expected, expected], ignore_index=True))
+    changed = read(frame.to_parquet(), missing="2", categorical="count").table
+    assert (changed["whole"].isna().tolist(), changed["count"].dtype) == ([False, True, False], "category")
+
+
+@pytest.mark.parametrize("late", ["", "?,?", " 1 , b ", "1,'b'", "% note", "{0 1}", "\n7,a"])
+def test_a_long_arff_file_gives_what_a_short_one_would(read, monkeypatch, late):
+    text = "@relation r\n@attribute x real\n@attribute c {a,b}\n@DATA\n\n0.1,a\n?,b\n1e3,a\n" + late
+    short = read(text, "d.arff")
+    monkeypatch.setattr("arpm_bench.data.readers.arff.LONG", 0)
+    long = read(text, "d.arff")
+    assert (rows(long), long.oddities) == (rows(short), short.oddities)
+    with pytest.raises(InputError, match="is not a declared value"):
+        read(text + "\n1,z", "d.arff")
+
+
 @pytest.mark.parametrize(
     ("arrays", "options"),
     [

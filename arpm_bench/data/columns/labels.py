@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from unicodedata import normalize
 
@@ -50,7 +50,12 @@ def levels(column: Column, missing: Collection[str]) -> Labels:
 
 def classes(column: Column, missing: Collection[str]) -> Labels:
     """Number classes or groups. Those that differ only by spaces, or in how a number is written, are one."""
-    cells = _listed(column)
+    if isinstance(column.cells, np.ndarray):
+        # Numbers have one spelling each, so the distinct ones settle all.
+        distinct, inverse = np.unique(column.cells, return_inverse=True)
+        named = classes(replace(column, cells=distinct.tolist()), missing)
+        return Labels(named.codes[inverse], named.names)
+    cells = column.cells
     counts = Counter(cells)
     absent = {"", *missing} if column.categorical else {"", "?", *missing}
     texts = {cell: text for cell, _ in counts.most_common() if (text := _tidy(cell)) not in absent}

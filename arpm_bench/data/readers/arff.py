@@ -14,7 +14,7 @@ import numpy as np
 from arpm_bench.data import limits
 from arpm_bench.data.columns import numerals
 from arpm_bench.data.readers.decoding import lines
-from arpm_bench.data.table import Column, Columns, Part, Value, fold
+from arpm_bench.data.table import Column, Columns, Part, Value, Values, fold
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 
@@ -26,7 +26,11 @@ _WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
 _WEIGHT = re.compile(r"\{\s*[\d.eE+-]+\s*\}$")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _MISSING = ("?", "<null>", "")
+LONG = 2**18
+"""Characters from which a file is worth the quick way."""
 Lines = Iterator[tuple[int, str]]
+_Rows = tuple[list[Values], Part, tuple[str, ...]]
+"""The cells of each attribute, their lines, and any warnings."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,39 @@ def read_arff(text: str, origin: str) -> Columns:
     """Read an ARFF or KEEL file."""
     content = _content(text)
     attributes, inputs, outputs = _header(content, origin)
+    cells, part, warnings = _plain_rows(text, attributes, origin) or _any_rows(content, attributes, origin)
+    columns = tuple(
+        Column(
+            attribute.name,
+            column,
+            categorical=not attribute.numeric,
+            ignored=bool(inputs) and fold(attribute.name) not in inputs,
+        )
+        for attribute, column in zip(attributes, cells, strict=True)
+    )
+    return Columns(columns, (part,), target=outputs[-1] if outputs else None, warnings=warnings)
+
+
+def _plain_rows(text: str, attributes: list[Attribute], origin: str) -> _Rows | None:
+    """Read a long file with pyarrow, if its rows are plain."""
+    start = re.search(r"(?im)^[ \t]*@data\s*\n", text) if len(text) > LONG else None
+    if start is None or not all(attribute.numeric or attribute.values for attribute in attributes):
+        return None
+    # pyarrow is slow to import, and a short file does without it.
+    from arpm_bench.data.readers.arff_rows import plain_columns
+
+    rows = text[start.end() :].rstrip()
+    limits.check_cells(rows.count(","), origin)
+    cells = plain_columns(rows, [attribute.values for attribute in attributes])
+    if cells is None:
+        return None
+    limits.check_shape(len(cells[0]), len(cells), origin)
+    first = text.count("\n", 0, start.end()) + 1
+    return cells, Part(origin, range(first, first + len(cells[0]))), ()
+
+
+def _any_rows(content: Lines, attributes: list[Attribute], origin: str) -> _Rows:
+    """Read rows that may be sparse, quoted or weighted."""
     rows = list(content)
     limits.check_shape(len(rows), len(attributes), origin)
     if not rows:
@@ -48,18 +85,10 @@ def read_arff(text: str, origin: str) -> Columns:
     part = Part(origin, [number for number, _ in rows])
     bare = [_WEIGHT.sub("", line).rstrip(", \t") if line[-1] == "}" else line for _, line in rows]
     tokens = [_row(line, len(attributes), f"{origin}:{n}") for n, line in zip(part.lines, bare, strict=True)]
-    columns = tuple(
-        Column(
-            attribute.name,
-            _cells(attribute, column, part),
-            categorical=not attribute.numeric,
-            ignored=bool(inputs) and fold(attribute.name) not in inputs,
-        )
-        for attribute, column in zip(attributes, zip(*tokens, strict=True), strict=True)
-    )
+    columns = zip(attributes, zip(*tokens, strict=True), strict=True)
     weighted = bare != [line for _, line in rows]
     warnings = (f"{origin}: the rows' weights are not used.",) if weighted else ()
-    return Columns(columns, (part,), target=outputs[-1] if outputs else None, warnings=warnings)
+    return [_cells(attribute, column, part) for attribute, column in columns], part, warnings
 
 
 def _content(text: str) -> Lines:

@@ -201,7 +201,7 @@ def _read_columns(
         numeric = [index for index in parser.numeric if index not in worded]
         return _read_columns(file, replace(parser, numeric=numeric), sample)
     numbers.resize((len(lines), len(parser.numeric)), refcheck=False)
-    columns = {**texts, **dict(zip(parser.numeric, numbers.T, strict=True))}
+    columns: dict[int, Values] = {**texts, **dict(zip(parser.numeric, numbers.T, strict=True))}
     return [columns[index] for index in sorted(columns)], lines, repeats_header
 
 

@@ -178,7 +178,7 @@ def _read(file: _File, options: ReadOptions, convert: bool) -> Columns:
         case "stata":
             from arpm_bench.data.readers.stata import read_stata
 
-            return read_stata(content, origin)
+            return read_stata(content, origin, options.missing)
         case "matlab":
             from arpm_bench.data.readers.matlab import read_matlab
 

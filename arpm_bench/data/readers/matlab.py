@@ -1,5 +1,6 @@
 """MATLAB's .mat files up to version 7, whose variables are laid out like the arrays of an npz file."""
 
+from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
@@ -7,10 +8,12 @@ import scipy.io
 import scipy.sparse
 
 from arpm_bench.data.readers.binary import parsing
-from arpm_bench.data.readers.npz import table_of_arrays
+from arpm_bench.data.readers.npz import Shapes, table_of_arrays
 from arpm_bench.data.table import Columns
+from arpm_bench.errors import InputError
 
 _ADVICE = "Save a matrix of features and a vector of classes with save('mine.mat', 'X', 'y')."
+_OBJECTS = " A string, categorical or table cannot be read: convert it with cellstr or table2array."
 
 
 def read_matlab(data: bytes, origin: str) -> Columns:
@@ -25,8 +28,30 @@ def read_matlab(data: bytes, origin: str) -> Columns:
         return array.reshape(shapes[name])
 
     with parsing(origin, "MATLAB"):
-        shapes = {name: _without_orientation(shape) for name, shape, _ in scipy.io.whosmat(BytesIO(data))}
-        return table_of_arrays(shapes, load, origin, _ADVICE)
+        shapes, has_objects = _shapes(data)
+        advice = _ADVICE + _OBJECTS if has_objects else _ADVICE
+        table = table_of_arrays(shapes, load, origin, advice)
+    if has_objects and table.target is None:
+        raise InputError(f"{origin}: no variable that can be read holds the classes. {advice}")
+    if has_objects:
+        return replace(table, warnings=(f"{origin}: left out its objects.{_OBJECTS}",))
+    return table
+
+
+def _shapes(data: bytes) -> tuple[Shapes, bool]:
+    """Give the shape of each array, and tell whether there are also objects, which scipy cannot list."""
+    files = [BytesIO(data)]
+    if scipy.io.matlab.matfile_version(BytesIO(data))[0] > 0:
+        # The variable with no name holds the content of the objects.
+        files = [file for name, file in scipy.io.matlab.varmats_from_mat(BytesIO(data)) if name]
+    shapes: Shapes = {}
+    has_objects = False
+    for file in files:
+        try:
+            shapes |= {name: _without_orientation(shape) for name, shape, _ in scipy.io.whosmat(file)}
+        except TypeError:
+            has_objects = True
+    return shapes, has_objects
 
 
 def _without_orientation(shape: tuple[int, ...]) -> tuple[int, ...]:

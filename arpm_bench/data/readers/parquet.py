@@ -2,6 +2,9 @@
 
 import json
 import math
+from collections import Counter
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -22,7 +25,10 @@ def read_parquet(data: bytes, origin: str) -> Columns:
         schema = metadata.schema.to_arrow_schema()
         flat = [field.name for field in schema if _is_flat(field.type)]
         # As a dictionary, a long text that fills a million rows is held once.
-        file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat)
+        plain = [
+            field.name for field in schema if _is_flat(field.type) and not pa.types.is_dictionary(field.type)
+        ]
+        file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=plain)
         content = file.read(columns=list(dict.fromkeys(flat)), use_threads=False)
         content.validate(full=True)
         arrays: dict[str, list[pa.ChunkedArray]] = {}
@@ -38,7 +44,29 @@ def read_parquet(data: bytes, origin: str) -> Columns:
             )
             for field in schema
         ]
+        types = _series(content, schema)
+        columns = [replace(column, typed=types.get(column.name)) for column in columns]
     return Columns(tuple(columns), (Part(origin, range(1, rows + 1), ", row "),))
+
+
+def _series(content: pa.Table, schema: pa.Schema) -> dict[str, Any]:
+    """Give by name the columns as pandas reads them, but for plain floats, which lose nothing."""
+    single = {name for name, count in Counter(content.column_names).items() if count == 1}
+    fields = [field for field in schema if field.name in single and field.type != pa.float64()]
+    described = json.loads((schema.metadata or {}).get(b"pandas", "{}"))
+    entries = {entry.get("field_name"): entry for entry in described.get("columns", ())}
+    series = {}
+    for field in fields:
+        column = content[field.name]
+        if pa.types.is_dictionary(column.type) and not pa.types.is_dictionary(field.type):
+            # By way of categories, all cells of one text share their memory.
+            series[field.name] = column.to_pandas().astype(object)
+            continue
+        # The entry tells a type that only pandas has, such as integers with gaps.
+        own = {"index_columns": [], "columns": [entries[field.name]] if field.name in entries else []}
+        table = pa.table({field.name: column}, metadata={"pandas": json.dumps(own)})
+        series[field.name] = table.to_pandas().iloc[:, 0]
+    return series
 
 
 def _is_flat(kind: pa.DataType) -> bool:

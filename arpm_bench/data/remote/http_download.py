@@ -1,4 +1,4 @@
-"""HTTP downloads. pooch retries them; the deadline and the size limit are ours."""
+"""HTTP downloads. pooch retries them; the limits on time and size are ours."""
 
 import os
 import ssl
@@ -18,8 +18,9 @@ from arpm_bench.text import printable
 
 SILENCE = 15.0
 """Seconds that a server may stay silent, unless ARPM_BENCH_TIMEOUT says otherwise."""
-DEADLINE_FACTOR = 40
-"""A whole download may take this many times as long."""
+STALL_FACTOR = 40
+STALL_BYTES = 1000
+"""A download has stalled if so few bytes arrive in so many times that time."""
 RETRIES = 2
 MEMORY = 120.0
 """Seconds for which a host that did not answer is not asked again."""
@@ -103,9 +104,10 @@ def _tls_reason(error: BaseException) -> str:
 
 
 def _stream(url: str, destination: Path) -> None:
-    """Write a response to a file. pooch's own downloader has no limit on the size or the total time."""
-    allowed = DEADLINE_FACTOR * timeout()
+    """Write a response to a file. pooch's own downloader has no limit on the size or on a trickle."""
+    allowed = STALL_FACTOR * timeout()
     deadline = time.monotonic() + allowed
+    due = STALL_BYTES
     headers = {"User-Agent": f"arpm-bench/{__version__}"}
     with requests.get(url, headers=headers, stream=True, timeout=timeout()) as response:
         if not response.ok:
@@ -120,5 +122,8 @@ def _stream(url: str, destination: Path) -> None:
                 file.write(block)
                 if file.tell() > limits.MAX_BYTES:
                     raise TransferError(f"it is over the limit of {limits.MAX_BYTES // 2**20:,} MiB")
-                if time.monotonic() > deadline:
-                    raise TransferError(f"it took over {allowed:g} s; raise ARPM_BENCH_TIMEOUT")
+                if file.tell() >= due:
+                    deadline = time.monotonic() + allowed
+                    due = file.tell() + STALL_BYTES
+                elif time.monotonic() > deadline:
+                    raise TransferError(f"it stalled: under {STALL_BYTES:,} bytes came in {allowed:g} s")

@@ -20,6 +20,7 @@ from urllib3.exceptions import MaxRetryError
 
 PAUSES = (0.3, 1.0)
 """Seconds before the second and the third attempt."""
+TASK_TYPES = {1: "classification", 2: "regression"}
 BUSY = 107
 """OpenML's code for a database that is overloaded."""
 
@@ -69,16 +70,21 @@ def _dataset(identifier: int) -> dict[str, Any]:
 
 
 def _task(identifier: int) -> dict[str, Any]:
-    task: Any = openml.tasks.get_task(identifier)
-    kinds = {"SUPERVISED_CLASSIFICATION": "classification", "SUPERVISED_REGRESSION": "regression"}
-    if task.task_type_id.name not in kinds:
+    # The package's get_task also asks for the features and, for a text target, downloads the data.
+    with requests.Session() as session:
+        xml = ElementTree.fromstring(session.get(f"{openml.config.server}/task/{identifier}").content)
+    if code := xml.findtext("{*}code"):
+        raise OpenMLServerException(xml.findtext("{*}message", ""), int(code))
+    kind = TASK_TYPES.get(int(xml.findtext("{*}task_type_id", "")))
+    if kind is None:
         raise NotImplementedError
+    dataset = int(xml.findtext(".//{*}data_set_id", ""))
     return {
-        "kind": kinds[task.task_type_id.name],
-        "dataset": task.dataset_id,
-        "target": task.target_name,
-        "splits_url": task.estimation_procedure["data_splits_url"],
-        "description": _dataset(task.dataset_id),
+        "kind": kind,
+        "dataset": dataset,
+        "target": xml.findtext(".//{*}target_feature"),
+        "splits_url": xml.findtext(".//{*}data_splits_url"),
+        "description": _dataset(dataset),
     }
 
 

@@ -87,6 +87,12 @@ def _as_described(table: Columns, description: Description, name: str, target: s
     ignored = {*description.ignore, *(targets if len(targets) > 1 else ())}
     columns = tuple(replace(column, ignored=column.name in ignored) for column in table.columns)
     warnings = list(table.warnings)
+    others = [quoted(other) for other in targets if other != target]
+    if len(targets) > 1:
+        warnings.append(
+            f"left out OpenML's other targets, {', '.join(others)}, which its own client keeps as features. "
+            "To use them, list the columns under `features`."
+        )
     if description.status not in (None, "active"):
         warnings.append(f"its status on OpenML is {quoted(description.status)}. Look for an active version.")
     if description.warning:

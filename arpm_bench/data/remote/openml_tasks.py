@@ -1,13 +1,16 @@
 """OpenML's tasks: a data set, with a target and splits."""
 
+import os
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
+from zipfile import BadZipFile
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from arpm_bench.data.given_splits import splits_from_table
+from arpm_bench.data.given_splits import OverlapError, splits_from_table
 from arpm_bench.data.remote import download_cache
 from arpm_bench.data.remote.download_cache import Remote
 from arpm_bench.data.remote.errors import TransferError
@@ -19,6 +22,8 @@ from arpm_bench.errors import InputError, UnavailableError
 
 TASK = "task.json"
 SPLITS = "splits.arff"
+PARSED = "splits.npz"
+"""The splits as arrays, since their file can have millions of lines."""
 _OUR_NAMES = {"rowid": "row", "type": "part"}
 
 
@@ -40,27 +45,62 @@ def openml_task(identifier: int, kind: str) -> tuple[Columns, str, tuple[Split, 
     advice = (
         f"Check the id and the connection, or put {TASK} and {SPLITS} in {relative}/ under ARPM_BENCH_MIRROR."
     )
-    cached = _recorded(folder / TASK)
     try:
-        task = cached or _describe(identifier, relative)
+        task = _recorded(folder / TASK) or _describe(identifier, relative)
     except InputError as error:
         raise UnavailableError(f"{name}: cannot get it: {error}. {advice}") from None
     if kind not in (task.kind, "mixed"):
         raise InputError(f"{name} is one of {task.kind}. Set `task: {task.kind}`.")
     table, credit = openml_table(task.dataset, task.target, task.description)
 
-    def read(paths: list[Path]) -> tuple[Split, ...]:
-        listed = read_arff(paths)
-        columns = [replace(c, name=_OUR_NAMES.get(c.name, c.name)) for c in listed.columns]
-        return splits_from_table(replace(listed, columns=tuple(columns)), table.rows)
-
     location = download_cache.mirrored(f"{relative}/{SPLITS}") or task.splits_url
-    splits = download_cache.obtain(name, [Remote(location, folder / SPLITS, task.checksum)], read, advice)
-    if not cached:
-        record(
-            task.model_copy(update={"checksum": download_cache.checksum_of(folder / SPLITS)}), folder / TASK
-        )
+    remote = Remote(location, folder / SPLITS, task.checksum)
+    splits = _remembered(folder, task.checksum, table.rows)
+    if splits is None:
+        splits = download_cache.obtain(name, [remote], lambda paths: _read(paths, table.rows), advice)
+        if not splits:
+            raise InputError(
+                f"{name} tests on rows that it trains on, so its scores say nothing of new rows. "
+                f"Use its data set with splits of your own: openml:{task.dataset}."
+            )
+        checksum = download_cache.checksum_of(folder / SPLITS)
+        _remember(splits, folder, checksum, table.rows)
+        record(task.model_copy(update={"checksum": checksum}), folder / TASK)
     return replace(table, target=task.target), f"{credit}; task {identifier}", splits, task.kind
+
+
+def _read(paths: list[Path], n_rows: int) -> tuple[Split, ...]:
+    """Read a splits file. One that tests on its training rows is whole, but gives no splits."""
+    listed = read_arff(paths)
+    columns = [replace(column, name=_OUR_NAMES.get(column.name, column.name)) for column in listed.columns]
+    try:
+        return splits_from_table(replace(listed, columns=tuple(columns)), n_rows)
+    except OverlapError:
+        return ()
+
+
+def _remember(splits: tuple[Split, ...], folder: Path, checksum: str, n_rows: int) -> None:
+    """Store parsed splits, with what they were made of."""
+    index = [(split.repeat, split.fold, split.n_train, len(split.test)) for split in splits]
+    rows = np.concatenate([side for split in splits for side in (split.train, split.test)], dtype=np.int32)
+    partial = folder / f".partial-{os.getpid()}.npz"
+    np.savez(partial, made_of=f"{checksum} {n_rows}", index=index, rows=rows)
+    partial.replace(folder / PARSED)
+
+
+def _remembered(folder: Path, checksum: str | None, n_rows: int) -> tuple[Split, ...] | None:
+    """Return the stored splits, if they are whole and were made of this file for so many rows."""
+    try:
+        with (folder / PARSED).open("rb") as file, np.load(file) as stored:
+            made_of, index, rows = stored["made_of"], stored["index"], stored["rows"]
+        if made_of != f"{checksum} {n_rows}" or download_cache.checksum_of(folder / SPLITS) != checksum:
+            return None
+    except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+        return None
+    sides = iter(np.split(rows, np.cumsum(index[:, 2:])[:-1]))
+    return tuple(
+        Split.of(repeat, fold, next(sides), next(sides), n_rows) for repeat, fold, *_ in index.tolist()
+    )
 
 
 def _recorded(path: Path) -> Task | None:
