@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from arpm_bench.data.split import Split
 from arpm_bench.errors import InputError
-
-Kind = Literal["binary", "multiclass", "regression"]
+from arpm_bench.metrics import Kind
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import numpy as np
 from arpm_bench.data import catalogue
 from arpm_bench.data.assembly import assemble, reassemble
 from arpm_bench.data.columns import labels
-from arpm_bench.data.dataset import Dataset, Kind, kind_with
+from arpm_bench.data.dataset import Dataset, kind_with
 from arpm_bench.data.entries import Entry
 from arpm_bench.data.generators import parity
 from arpm_bench.data.readers.files import read_text
@@ -18,6 +18,7 @@ from arpm_bench.data.source import Source
 from arpm_bench.data.split import Split
 from arpm_bench.errors import InputError
 from arpm_bench.locations import DATASETS
+from arpm_bench.metrics import Kind
 
 
 def load_named(source: Source, task: str) -> Dataset:

@@ -70,7 +70,9 @@ def stored_cells(source: TableSource) -> tuple[StoredCell, ...]:
 def stored_figures(source: TableSource) -> dict[tuple[str, str], Figure]:
     """Return the figures that a table's own reader finds, by data set and method."""
     return {
-        (cell.dataset, cell.method): Figure(cell.figure, decimals=cell.decimals, imputed=cell.imputed)
+        (cell.dataset, cell.method): Figure(
+            cell.figure, decimals=cell.decimals, imputed=cell.imputed, seconds=cell.seconds
+        )
         for cell in stored_cells(source)
     }
 
