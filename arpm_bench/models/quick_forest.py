@@ -112,6 +112,9 @@ class QuickForest(BaseEstimator):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Some inputs do not have OOB scores")
             self.public_.fit(X, y, sample_weight=sample_weight)
+        weighted = sample_weight is not None or getattr(self.forest, "class_weight", None) is not None
+        if weighted and not hasattr(self.public_, "_sample_weight"):
+            return False  # An older release, which weighs in another way. Two trees might not show that.
         rows = self.public_._validate_X_predict(X)
         grown = _grow_trees(self.public_, rows, y, self.forest.n_estimators)
         votes = _OutOfBag(rows, self.public_.estimators_[0].tree_.max_n_classes)
@@ -168,8 +171,7 @@ def _grow_trees(pilot: Any, rows: Singles, y: Any, size: int) -> Iterator[tuple[
     codes = np.searchsorted(pilot.classes_, y) if is_classifier(pilot) else y
     target = np.array(codes, dtype=np.float64).reshape(n, 1)
     gaps = member._compute_missing_values_in_feature_mask(rows)
-    # A row's weight is its chance of being drawn. Older releases multiply by it, and so fail the comparison.
-    weights = getattr(pilot, "_sample_weight", None)
+    weights = getattr(pilot, "_sample_weight", None)  # With class weights multiplied in.
     chances = None if weights is None else weights / np.sum(weights)
     generator = np.random.RandomState(pilot.random_state)
     for seed in generator.randint(_LARGEST_INT, size=size).tolist():

@@ -87,6 +87,15 @@ def test_weights_give_the_same_bits(forest):
     assert_same(quick, clone(forest).fit(X, y, sample_weight=weights), X_test)
 
 
+def test_the_weight_of_a_row_that_the_first_trees_leave_out_counts():
+    forest = RandomForestRegressor(12, random_state=0, min_samples_leaf=5)
+    X, y, _ = table(forest)
+    first, second, *_ = clone(forest).fit(X, y).estimators_samples_
+    weights = np.ones(len(y))
+    weights[np.setdiff1d(np.arange(len(y)), [first, second])] = 9
+    assert_same(QuickForest(forest).fit(X, y, weights), clone(forest).fit(X, y, weights), X)
+
+
 @pytest.mark.parametrize(
     ("params", "form"),
     [
