@@ -21,3 +21,15 @@ def test_a_format_1_folder_renders_with_no_data_and_no_cache(call, tmp_path):
     assert page.count("<svg") == len(list(folder.glob("figures/*.pdf"))) > 0
     assert {path: path.read_bytes() for path in before} == before
     assert [path.name for path in Path(os.environ["ARPM_BENCH_CACHE"]).iterdir()] == ["figures"]
+
+
+def test_the_flags_set_the_latex_tables_and_a_users_own_is_kept(call, tmp_path):
+    folder = shutil.copytree(FORMAT_1, tmp_path / "old")
+    (folder / "methods.tex").write_text("Our methods are these.")
+    assert "methods.tex" in call("report", "old").stderr
+    assert (folder / "methods.tex").read_text() == "Our methods are these."
+    done = call("report", "old", "--out", "new", "--decimals", "2", "--no-spread", "--transpose", "--wide")
+    assert done.returncode == 0, done.stderr
+    table = (tmp_path / "new/table.tex").read_text(encoding="utf-8")
+    assert all(part in table for part in (r"\begin{table*}", "Method &", r"\textbf{84.3"))
+    assert r"\pm" not in table

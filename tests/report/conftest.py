@@ -4,6 +4,12 @@ import pytest
 
 from arpm_bench.report.folder import write_results
 from tests import made_up
+from tests.report import studies
+
+
+@pytest.fixture(scope="session")
+def mixed():
+    return studies.mixed()
 
 
 @pytest.fixture(scope="session")

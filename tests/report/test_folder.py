@@ -78,7 +78,8 @@ def test_a_large_grid_is_compressed(tmp_path):
 
 def test_only_the_figures_that_apply_are_drawn(written, tmp_path):
     drawn = {path.stem for path in (written / "figures").iterdir()}
-    assert drawn == {"published", "differences", "ranks", "claim-1", "bias", "grid-2", "time"}
+    assert drawn >= {"published", "differences", "ranks", "claim-1", "bias", "grid-2", "time", "leaderboard"}
+    assert not drawn & {"grid-1", "search"}
     write_results(lone(), tmp_path)
     assert not (tmp_path / "figures").exists()
 

@@ -1,9 +1,12 @@
+import math
+import re
 import shutil
 import subprocess
 
+import pypdfium2 as pdfium
 import pytest
 
-from arpm_bench.report.folder import read_results
+from arpm_bench.report.folder import read_results, write_results
 from arpm_bench.report.latex.tables import render_latex
 from tests import made_up
 from tests.conftest import ROOT
@@ -13,18 +16,61 @@ needs_latex = pytest.mark.skipif(
 )
 
 
-def typeset(table, folder, preamble=""):
+def typeset(table, folder, preamble="", columns="onecolumn"):
     """The text of a document that inputs the table, and pdflatex's log."""
     (folder / "table.tex").write_text(table, encoding="utf-8")
-    (folder / "paper.tex").write_text(
-        rf"\documentclass{{article}}\usepackage{{booktabs}}{preamble}\begin{{document}}\input{{table}}\end{{document}}"
-    )
+    opening = rf"\documentclass[{columns}]{{article}}\usepackage{{booktabs}}{preamble}"
+    (folder / "paper.tex").write_text(opening + r"\begin{document}\input{table}\end{document}")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout
-    return subprocess.check_output(
-        ["pdftotext", "-raw", "paper.pdf", "-"], cwd=folder, encoding="utf-8"
-    ), done.stdout
+    text = subprocess.check_output(["pdftotext", "-raw", "paper.pdf", "-"], cwd=folder, encoding="utf-8")
+    return text, done.stdout
+
+
+def smallest_digits(folder):
+    """The size in TeX's points of the smallest decimal point in paper.pdf. No exponent has one."""
+    sizes, matrix = [], pdfium.raw.FS_MATRIX()
+    for page in pdfium.PdfDocument((folder / "paper.pdf").read_bytes()):
+        text = page.get_textpage()
+        for index in range(text.count_chars()):
+            if chr(pdfium.raw.FPDFText_GetUnicode(text, index)) == ".":
+                pdfium.raw.FPDFText_GetMatrix(text, index, matrix)
+                sizes.append(pdfium.raw.FPDFText_GetFontSize(text, index) * math.hypot(matrix.a, matrix.b))
+    return min(sizes) * 72.27 / 72
+
+
+@needs_latex
+def test_every_table_and_plot_of_a_mixed_study_fits_a_two_column_article(mixed, tmp_path):
+    write_results(mixed, tmp_path / "study")
+    tables, plots = sorted(tmp_path.glob("study/*.tex")), sorted(tmp_path.glob("study/figures/*.pdf"))
+    assert {path.stem for path in tables} == {"table", "leaderboard", "margins", "ablation", "methods"}
+    assert {"leaderboard", "search", "curve-5-1", "time"} <= {path.stem for path in plots}
+    body = [rf"\input{{study/{path.name}}}" for path in tables]
+    body += [mixed.to_latex(name, transpose=True) for name in ("table", "ablation")]
+    for path in plots:
+        image = rf"\includegraphics[width=\linewidth]{{study/figures/{path.name}}}"
+        body.append(rf"\begin{{figure}}{image}\end{{figure}}")
+    text, log = typeset("\n".join(body), tmp_path, r"\usepackage{graphicx}", "twocolumn")
+    assert not re.search("Overfull|arpm-bench Warning|too large", log)
+    assert smallest_digits(tmp_path) >= 7
+    assert "k-NN" in text
+    assert "C: log-uniform in [0.01, 100]" in " ".join(text.split())
+
+
+@needs_latex
+def test_a_table_that_cannot_fit_stays_at_7_pt_and_says_what_to_change(mixed, tmp_path):
+    _, log = typeset(mixed.to_latex(wide=False), tmp_path, r"\usepackage{graphicx}", "twocolumn")
+    assert smallest_digits(tmp_path) == pytest.approx(7.01, abs=0.01)
+    assert "--wide or --no-spread" in log.replace("\n", "")
+
+
+def test_the_bare_tabular_with_two_decimals_and_the_methods_as_rows(mixed):
+    table = mixed.to_latex(bare=True, transpose=True, decimals=2, spread=False, means=False)
+    lines = [line for line in table.splitlines() if not line.startswith("%")]
+    assert (lines[0], lines[-1]) == (r"\begin{tabular}{lrrrrrr}", r"\end{tabular}")
+    (row,) = (line for line in lines if line.startswith("{$k$-NN} &"))
+    assert re.findall(r"\d+\.\d\d\b", row) == ["88.00", "92.00", "7.40", "1850.00", "0.20", "1.40"]
 
 
 def test_best_in_bold_and_marks_against_the_control():

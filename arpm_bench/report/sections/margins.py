@@ -82,11 +82,19 @@ def printed_headline(results: Results) -> str:
     )
 
 
-def margins_table(margins: Sequence[Margin]) -> TextTable:
-    """Tabulate margins, without the columns that say nothing."""
+def missing_margins(results: Results) -> str:
+    """Say why a run with a control has no margins, if a metric is the reason."""
+    unbounded = [metric.name for metric in results.record.main_metrics if metric.perfect is None]
+    if not unbounded or not results.margin_details:
+        return ""
+    return f"Margins need the `perfect` figure of {listed(unbounded)}, which the config does not give."
+
+
+def margins_table(margins: Sequence[Margin], n_datasets: int | None = None) -> TextTable:
+    """Tabulate margins. Their data sets are counted if they differ, or are not the run's `n_datasets`."""
     relative = margins[0].relative
     columns: dict[str, Sequence[Styled | str]] = {"Rival": [margin.rival for margin in margins]}
-    if len({margin.datasets for margin in margins}) > 1:
+    if any(margin.datasets != (n_datasets or margins[0].datasets) for margin in margins):
         columns["Sets"] = [str(margin.datasets) for margin in margins]
     if any(not math.isnan(margin.published) for margin in margins):
         columns["Published"] = [shift(margin.published, relative) for margin in margins]
@@ -134,7 +142,7 @@ def margins_section(results: Results, brief: bool = False) -> Section:
     margins, control = defined_margins(results), results.record.config.control
     if not margins_headline(results):
         return Section("Margins", [])
-    table: list[Block] = [margins_table(margins)]
+    table: list[Block] = [margins_table(margins, results.long["dataset"].nunique())]
     if brief:
         return Section(f"Margins of {control}, {margin_unit(margins)}", table)
     return Section(f"Margins of {control}", [*table, margins_legend(results)])

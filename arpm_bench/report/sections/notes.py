@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from arpm_bench.report.sections.leans import set_aside
+from arpm_bench.report.sections.margins import missing_margins
 from arpm_bench.report.sections.scores import Key, labels_of
 from arpm_bench.report.wording import counted, listed, sentence
 from arpm_bench.results.tables import Results
@@ -28,7 +29,8 @@ def failures(results: Results) -> list[str]:
 def remarks(results: Results, on_cells: bool = True) -> list[str]:
     """List what helps to weigh the table: notes on single cells, the tests and the data."""
     cell_notes = _cell_notes(results) if on_cells else []
-    return [*cell_notes, *_missing_t_tests(results), *_oddities(results)]
+    lines = [*cell_notes, missing_margins(results), *_missing_t_tests(results), *_oddities(results)]
+    return list(filter(None, lines))
 
 
 def tuned_on_test(results: Results) -> str:

@@ -73,27 +73,3 @@ def deviations_section(results: Results, table: ScoreTable) -> Section:
     header = ["Data set", "Method", *headings, "Verdict", "Reason"]
     blocks: list[Block] = [TextTable(header, rows, "ll" + "r" * len(headings) + "ll")] if rows else []
     return Section("Deviations", [*blocks, _READINGS] if readings else blocks)
-
-
-def mean_shift(results: Results, method: str) -> float:
-    """Average a column's differences: in points, or in tolerances where each data set has its own scale."""
-    cells = [cell for cell in judged_cells(results) if cell.method == method]
-    gaps = [cell.difference / (1 if _in_points(results) else cell.tolerance) for cell in cells]
-    return sum(gaps) / len(gaps)
-
-
-def shift_heading(results: Results) -> str:
-    return "Mean difference" if _in_points(results) else "Mean difference, in tolerances"
-
-
-def _in_points(results: Results) -> bool:
-    first, *others = results.record.main_metrics
-    return first.percent and not others
-
-
-def __getattr__(name: str) -> Any:
-    """Forward the names that moved."""
-    homes = {"headline": "headline", "closeness": "leans"}
-    if name not in homes:
-        raise AttributeError(name)
-    return getattr(__import__(f"{__package__}.{homes[name]}", fromlist=[name]), name)

@@ -1,5 +1,6 @@
 """Curves with error bands."""
 
+import itertools
 import math
 
 import matplotlib
@@ -10,8 +11,9 @@ from matplotlib.ticker import MaxNLocator
 from arpm_bench.report.plots.charts import Curves
 from arpm_bench.report.plots.labels import fitted
 from arpm_bench.report.plots.painters.marks import (
-    MARKED_COLOUR,
+    cycle_colour,
     legend_below,
+    marked_colour,
     plain_log_ticks,
     set_named_ticks,
 )
@@ -27,9 +29,9 @@ def size(chart: Curves) -> tuple[float, float]:
 def paint(chart: Curves, axes: Axes) -> None:
     handles = {}
     # The second colour is the marked curve's alone.
-    colours = iter(["C0", *(f"C{index}" for index in range(2, len(chart.curves) + 1))])
+    colours = (cycle_colour(index) for index in itertools.count() if index != 1)
     for index, curve in enumerate(chart.curves):
-        colour = MARKED_COLOUR if curve.marked else next(colours)
+        colour = marked_colour() if curve.marked else next(colours)
         y, band = np.array(curve.y), np.array(curve.band)
         axes.fill_between(curve.x, y - band, y + band, color=colour, alpha=0.18, linewidth=0)
         (handles[curve.name],) = axes.plot(

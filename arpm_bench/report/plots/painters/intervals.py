@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from arpm_bench.report.plots.charts import Intervals
 from arpm_bench.report.plots.labels import fitted
-from arpm_bench.report.plots.painters.marks import LOOKS, MARKED_COLOUR, legend_below, most_lines, name_rows
+from arpm_bench.report.plots.painters.marks import legend_below, look_of, marked_colour, most_lines, name_rows
 
 
 def size(chart: Intervals) -> tuple[float, float]:
@@ -26,8 +26,8 @@ def paint(chart: Intervals, axes: Axes) -> None:
         figures = {source: x for source, x in figures.items() if not math.isnan(x)}
         if not figures:
             continue
-        stress: dict[str, Any] = {"color": MARKED_COLOUR} if estimate.marked else {}
-        looks = {source: LOOKS[source] | stress for source in figures}
+        stress: dict[str, Any] = {"color": marked_colour()} if estimate.marked else {}
+        looks = {source: look_of(source) | stress for source in figures}
         colour = next(iter(looks.values()))["color"]
         axes.plot([estimate.low, estimate.high], [y, y], color=colour, solid_capstyle="butt")
         for source, x in figures.items():
@@ -35,7 +35,7 @@ def paint(chart: Intervals, axes: Axes) -> None:
             if source not in handles or not estimate.marked:
                 handles[source] = dot
         if estimate.marked:
-            axes.axhspan(y - 0.5, y + 0.5, color=MARKED_COLOUR, alpha=0.12, linewidth=0)
+            axes.axhspan(y - 0.5, y + 0.5, color=marked_colour(), alpha=0.12, linewidth=0)
     if chart.zero_line:
         axes.axvline(0, color="0.4", linewidth=0.6, zorder=0)
     axes.set(xlabel=fitted(chart.x_label, 40), title=fitted(chart.title, 34))

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import to_hex
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from matplotlib.transforms import offset_copy
 
@@ -16,9 +17,7 @@ from arpm_bench.report.plots.charts import Series
 from arpm_bench.report.plots.labels import extent, fitted, font_size
 from arpm_bench.report.plots.style import SHAPES
 
-MARKED_COLOUR = "C1"
-"""The control's: the second of the colour cycle."""
-LOOKS: dict[str, dict[str, Any]] = {
+_LOOKS: dict[str, dict[str, Any]] = {
     "match": {"color": "#009e73", "marker": "o"},
     "close": {"color": "#e69f00", "marker": "s"},
     "higher (better)": {"color": "#0072b2", "marker": "^"},
@@ -32,9 +31,20 @@ LOOKS: dict[str, dict[str, Any]] = {
 """The series that look the same in every chart, by name."""
 
 
-def look_of(name: str, index: int) -> dict[str, Any]:
+def look_of(name: str, index: int = 0) -> dict[str, Any]:
     """Give the colour and shape of a chart's series at that index."""
-    return LOOKS.get(name, {"color": f"C{index}", "marker": SHAPES[index % len(SHAPES)]})
+    look = _LOOKS.get(name, {"color": f"C{index}", "marker": SHAPES[index % len(SHAPES)]})
+    return look | {"color": to_hex(look["color"])}
+
+
+def cycle_colour(index: int) -> str:
+    """Give a colour of the current cycle. Left as "C0", it would be looked up only when the plot is saved."""
+    return to_hex(f"C{index}")
+
+
+def marked_colour() -> str:
+    """Give the control's colour."""
+    return cycle_colour(1)
 
 
 def ink() -> Any:

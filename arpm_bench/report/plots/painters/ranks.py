@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from arpm_bench.report.plots.charts import RankDiagram
 from arpm_bench.report.plots.labels import fitted
-from arpm_bench.report.plots.painters.marks import MARKED_COLOUR, ink, most_lines
+from arpm_bench.report.plots.painters.marks import cycle_colour, ink, marked_colour, most_lines
 
 _ABOVE_THE_SCALE = 4.5
 _BAR_PITCH = 0.7
@@ -33,15 +33,17 @@ def paint(chart: RankDiagram, axes: Axes) -> None:
     axes.text(1 + gap / 2, -3.2, f"CD = {gap:.2f}", ha="center", va="bottom")
     for index, ((method, rank), name) in enumerate(zip(chart.ranks, _names(chart), strict=True)):
         edge, depth, side = (left, depths[index], -1) if index < k / 2 else (right, depths[k - 1 - index], 1)
-        stroke: dict[str, Any] = {"color": MARKED_COLOUR, "linewidth": 1.4} if method == chart.marked else {}
+        stroke: dict[str, Any] = (
+            {"color": marked_colour(), "linewidth": 1.4} if method == chart.marked else {}
+        )
         axes.plot([rank, rank, edge], [0, depth, depth], **line | stroke)
         text = axes.text(
             edge + 0.015 * k * side, depth, name, ha="left" if side > 0 else "right", va="center"
         )
         if method == chart.marked:
-            text.set(color=MARKED_COLOUR, fontweight="bold")
+            text.set(color=marked_colour(), fontweight="bold")
     for level, ends in enumerate(_bars(chart)):
-        axes.plot(ends, [1 + _BAR_PITCH * level] * 2, color="C0", linewidth=3)
+        axes.plot(ends, [1 + _BAR_PITCH * level] * 2, color=cycle_colour(0), linewidth=3)
 
 
 def _names(chart: RankDiagram) -> list[str]:

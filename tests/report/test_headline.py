@@ -1,0 +1,91 @@
+"""The answer: who wins, which margins hold, and whether a column leans."""
+
+import re
+
+import pytest
+
+from arpm_bench.report.markdown import render_markdown
+from arpm_bench.report.page import render_notebook
+from arpm_bench.report.terminal import print_results
+from tests import made_up
+from tests.report import studies
+
+
+@pytest.fixture
+def said(shown):
+    """What the terminal says of results, on one line."""
+    return lambda results, **options: " ".join(shown(print_results, results, **options).split())
+
+
+def test_a_method_does_not_win_by_failing_on_a_data_set(said):
+    scores = {"a": [90, 80, 70, 60], "b": [91, 81, 71, 61], "c": ["failed", 80, 70, 60]}
+    text = said(made_up.results(scores, "ABCD"))
+    assert "over 3 data sets: B (1.67)" in text
+    assert "A method that failed takes last place, as on c." in text
+
+
+def test_a_control_that_failed_is_not_called_ahead(said):
+    scores = {name: [90 + i / 10, 70] for i, name in enumerate("abcd")} | {"e": ["failed", 70]}
+    text = said(made_up.results(scores, control="A"))
+    assert "A is clearly ahead" not in text
+    assert "It failed on e" in text
+
+
+def test_a_rival_that_failed_is_said_to_have_a_margin_on_fewer_sets(said):
+    scores = {name: [90 + i / 10, 70] for i, name in enumerate("abcd")} | {"e": [90, "failed"]}
+    assert re.search(r"Rival Sets .* B 4 \+20\.", said(made_up.results(scores, control="A")))
+
+
+def test_an_honest_table_is_told_what_could_not_have_been_seen(said):
+    results = studies.rerun()
+    text, least = said(results), results.leans["detectable"].min()
+    assert "Mine is clearly ahead of SVM; it is not clearly ahead of or behind kNN." in text
+    assert f"No published column leans (differs as a whole): one would have to be off by {least:.1f}" in text
+    assert "overstated" not in text
+
+
+def test_a_column_that_is_too_good_is_named_in_every_format_and_nobody_is_blamed(said):
+    results = studies.rerun(better_in_print=2.5)
+    assert set(results.summary["verdict"]) <= {"match", "close"}
+    for text in (said(results), render_markdown(results), render_notebook(results)):
+        assert "Mine leans: against the other columns, it is 2.5 points better as published" in text
+        assert "SVM (+4.5 published, +2.1 measured)" in text
+        assert "supported, overstated" in text
+        assert "procedures differ, and not why" in text
+        assert "SVM leans" not in text
+
+
+@pytest.mark.parametrize(
+    ("better_in_print", "methods", "words"),
+    [
+        (-2.5, ["Mine", "SVM", "kNN"], r"Mine leans: .* 2\.\d points worse as published"),
+        (-2.5, ["Mine", "SVM"], "SVM and Mine lean apart: .* Two columns cannot tell which"),
+        (2.5, ["Mine"], "With no other column to set it against"),
+    ],
+)
+def test_a_lean_claims_no_more_than_the_columns_can_tell(said, better_in_print, methods, words):
+    assert re.search(words, said(studies.rerun(better_in_print, methods)))
+
+
+def test_two_data_sets_are_too_few_for_a_lean(said):
+    scores = {"a": [80, 70], "b": [60, 65]}
+    text = said(made_up.results(scores, published=scores))
+    assert "It takes 3 data sets" in text
+    assert "No published column leans" not in text
+
+
+def test_a_printed_column_is_said_to_come_from_other_splits(said):
+    text = said(studies.rerun(methods=["SVM", "kNN"], printed={"Mine": 3}))
+    assert "Mine was not run: its published figures come from other splits" in text
+    assert "reproduce, which they do in 16 of 16 cells" in text
+
+
+def test_among_many_rivals_the_terminal_shows_the_top_and_the_controls_neighbours(shown):
+    results = studies.rerun(printed={f"R{index}": 4 - index / 10 for index in range(40)})
+    methods = list(results.leaderboard["method"])
+    own = methods.index("Mine")
+    text = shown(print_results, results)
+    rows = re.findall(r"(?m)^ +\d+ +(R\d+|Mine|kNN|SVM) ", text)
+    assert rows == methods[:10] + methods[own - 2 : own + 3]
+    assert f"Mine is in place {own + 1}." in " ".join(text.split())
+    assert all(f"| {method} " in render_markdown(results) for method in methods if method != "Mine")

@@ -1,0 +1,115 @@
+"""A study whose data sets have different metrics: its tables, its differences and its curves."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from arpm_bench.analysis.ablation import difference_on, difference_over
+from arpm_bench.metrics import own_metric
+from arpm_bench.report.markdown import render_markdown
+from arpm_bench.report.page import render_notebook
+from arpm_bench.report.plots.times import time_charts
+from arpm_bench.report.plots.tuning import grid_charts, parameter_chart, search_charts
+from arpm_bench.report.terminal import print_results
+from tests import made_up
+from tests.report import studies
+
+
+def test_every_format_groups_the_rows_by_metric_and_mentions_the_weights(mixed, shown):
+    order = r"(?s)ROC AUC \(\\?%\).*heart.*sonar.*RMSE.*yacht.*houses.*Log loss.*wine.*glass"
+    for text in (shown(print_results, mixed, verbose=True), render_notebook(mixed), mixed.to_latex()):
+        assert re.search(order, text)
+        assert "The rows of houses are weighted" in " ".join(text.split())
+    markdown = render_markdown(mixed)
+    assert re.search(r"\| heart \| ROC AUC \(%\) ↑ \| \*\*91.2 .*\n\| sonar", markdown)
+    assert re.search(r"\| yacht \| RMSE ↓ \| 0.610 .*\| \*\*0.550 ", markdown)
+
+
+def test_only_figures_on_one_scale_are_averaged(mixed):
+    (means,) = re.findall(r"(?m)^Mean & (.*)", mixed.to_latex(spread=False))
+    heart, sonar = studies.MIXED["heart"][1], studies.MIXED["sonar"][1]
+    printed = [float(re.search(r"\d+\.\d", cell)[0]) for cell in means.split("&")]
+    assert printed == pytest.approx(np.mean([heart, sonar], axis=0), abs=0.051)
+
+
+def test_the_mean_ranks_follow_each_rows_direction(mixed):
+    merits = [np.multiply(row, 1 if metric == "roc_auc" else -1) for metric, row in studies.MIXED.values()]
+    ranks = stats.rankdata(np.negative(merits), axis=1).mean(axis=0)
+    (line,) = re.findall(r"(?m)^Mean rank & (.*)", mixed.to_latex())
+    assert re.findall(r"\d\.\d\d", line) == [f"{rank:.2f}" for rank in ranks]
+    fitting, prediction = time_charts(mixed)[0].chart.series
+    assert [dot.y for dot in fitting.dots] == pytest.approx(ranks)
+    assert [
+        one.x + other.x for one, other in zip(fitting.dots, prediction.dots, strict=True)
+    ] == pytest.approx(np.multiply(studies.SECONDS, 6))
+
+
+def test_a_method_that_lacks_a_data_set_has_no_mean():
+    results = made_up.results({"a": [90, 70], "b": ["failed", 60], "c": ["unavailable"] * 2})
+    assert r"Mean & $-$ & 65.0 \\" in studies.ReportedResults.of(results).to_latex(spread=False)
+
+
+def test_a_difference_has_the_interval_of_the_corrected_t_test(mixed):
+    ours, theirs = (mixed.fold_scores["yacht", method] for method in ("Forest", "Mine"))
+    low, high = stats.ttest_rel(ours, theirs).confidence_interval()
+    widening = np.sqrt(1 + len(ours) * mixed.record.datasets["yacht"].test_share)
+    found = difference_on(mixed, "yacht", "Forest", "Mine")
+    assert (found.size, found.reach) == pytest.approx((0.39, widening * (high - low) / 2))
+    assert rf"\textbf{{+0.390$\pm${found.reach:.3f}}}" in mixed.to_latex("ablation")
+
+
+def test_a_mean_difference_is_the_margin_seen_from_the_other_side():
+    results = studies.rerun()
+    margin = results.margins.set_index("rival").loc["SVM"]
+    found = difference_over(results, list(results.record.datasets), "SVM", "Mine")
+    assert (-found.size - found.reach, -found.size + found.reach) == pytest.approx((margin.low, margin.high))
+
+
+def test_a_curve_on_one_data_set_is_its_mean_and_standard_error(mixed):
+    _, svm = search_charts(mixed, ["yacht"])[0].chart.curves
+    folds = mixed.fold_scores["yacht", "SVM"]
+    assert svm.x == tuple(range(1, 9))
+    assert (svm.y[0], svm.y[-1], svm.band[-1]) == pytest.approx((4.4, 2.2, stats.sem(folds)))
+
+
+def test_a_curve_over_several_metrics_is_of_relative_errors(mixed):
+    chart = parameter_chart(mixed, "SVM", "C").chart
+    errors = np.array([2, 1.25, 1, 1.25, 2])
+    assert (chart.y_label, chart.log_x) == ("Relative test error", True)
+    assert chart.curves[0].y == pytest.approx(errors / errors.mean())
+
+
+def test_a_value_that_failed_on_one_split_is_left_off_the_curve(mixed):
+    curves = mixed.curves.copy()
+    curves.loc[curves.index[(curves["parameter"] == "C") & (curves["value"] == "100")][0], "score"] = np.nan
+    (curve,) = parameter_chart(replace(mixed, curves=curves), "SVM", "C").chart.curves
+    assert list(curve.x) == studies.COSTS[:-1]
+
+
+def test_a_grid_of_one_parameter_is_a_curve():
+    entries = {"A": {"grid": {"kernel": ["rbf", "poly", "linear"]}, "select": "best"}}
+    (captioned,) = grid_charts(made_up.results({"a": [80, 70], "b": [60, 70]}, entries=entries))
+    assert dict(zip(captioned.chart.x_ticks, captioned.chart.curves[0].y, strict=True)) == {
+        "rbf": 68,
+        "poly": 69,
+        "linear": 70,
+    }
+
+
+def test_a_metric_of_ones_own_keeps_its_name_and_direction(shown):
+    cost = own_metric("sklearn.metrics.hamming_loss", name="cost_$", needs="labels", better="lower")
+    scores = {name: [[1.0 + i] * 4, [2.5 + i] * 4, [4.0 + i] * 4] for i, name in enumerate("abc")}
+    study = made_up.study(scores, "ABC", control="A")
+    config = study.config.model_copy(update={"metric": cost.name})
+    study = replace(study, config=config, own_metrics={cost.name: cost})
+    cells = [made_up.cell(name, *pair) for name in scores for pair in zip("ABC", scores[name], strict=True)]
+    results = made_up.tabulate(study, {name: made_up.dataset(name) for name in scores}, cells, {})
+    text = " ".join(shown(print_results, results, verbose=True).split())
+    assert "Best mean rank by cost_$ over 3 data sets: A (1.00)" in text
+    assert "cost_$ (lower is better)" in text
+    assert "Margins need the `perfect` figure of cost_$" in text
+    assert "Improvability" not in text
+    assert "nan" not in text.lower()
