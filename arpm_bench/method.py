@@ -39,8 +39,8 @@ class Method:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of all that the config says about a fit."""
-        return digest_of([self.estimator, self.params, self.points, self.scale, self.raw, self.code.digest])
+        """A hash of all that the config says about a fit. The code that its paths lead to is not in it."""
+        return digest_of([self.estimator, self.params, self.points, self.scale, self.raw])
 
     @cached_property
     def _references(self) -> list[str | LiveObject]:

@@ -53,16 +53,16 @@ def cli(tmp_path):
 def lasting_worker():
     from arpm_bench.engine.worker import Worker
 
-    worker = Worker()
-    stop, worker.close = worker.close, lambda: None
-    yield worker
-    stop()
+    return Worker()
 
 
 @pytest.fixture
-def shared_worker(lasting_worker, monkeypatch):
-    """Runs with one job use one real worker process, since starting it costs more than they do."""
-    monkeypatch.setattr("arpm_bench.engine.worker.Worker", lambda: lasting_worker)
+def shared_worker(monkeypatch):
+    """A test's own folder does not cost it a new worker, which takes longer to start than the test to run.
+
+    The files beside a config are imported anew for each run, and all that a worker has read is still checked.
+    """
+    monkeypatch.setattr("arpm_bench.engine.worker.Surroundings.study", frozenset())
 
 
 @pytest.fixture

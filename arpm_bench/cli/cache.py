@@ -12,7 +12,7 @@ def info() -> None:
 
     usage = Cache().usage()
     print(f"Folder:    {usage.folder}")
-    print(f"Tasks:     {usage.tasks:,} ({usage.cache_bytes / 1e6:.1f} MB)")
+    print(f"Tasks:     {usage.tasks:,} ({usage.cache_bytes / 1e6:.1f} of {usage.limit_bytes / 1e6:,.6g} MB)")
     print(f"Downloads: {usage.download_bytes / 1e6:.1f} MB")
 
 

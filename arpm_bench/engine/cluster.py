@@ -19,8 +19,9 @@ from arpm_bench import __version__
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.engine.fingerprints import libraries, task_code
 from arpm_bench.engine.packages import package_code
-from arpm_bench.engine.task.task import Failure, Outcome, Task
-from arpm_bench.engine.worker import WorkerPool
+from arpm_bench.engine.task.task import Failure, Outcome
+from arpm_bench.engine.worker import Surroundings, WorkerPool
+from arpm_bench.engine.worker_process import Order
 from arpm_bench.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -52,7 +53,7 @@ class _DataPlugin(WorkerPlugin):
 
     def setup(self, worker: Any) -> None:
         self.difference = _difference(self.expected, installation(self.packages))
-        self.workers = WorkerPool(worker.state.nthreads)
+        self.workers = WorkerPool(worker.state.nthreads, Surroundings())
         # Dask's workers are daemons, which may have no children. Ours exit with their parent.
         multiprocessing.current_process().daemon = False
 
@@ -79,8 +80,8 @@ def _compute(plugin_name: str, packed: bytes, timeout: float | None) -> Outcome 
     if plugin is None or plugin.difference:
         cause = plugin.difference if plugin else "it could not take the data"
         raise InputError(f"--scheduler: the worker {host.address} differs: {cause}. {_SAME_INSTALLATION}")
-    task = pickle.loads(packed)
-    result = plugin.workers.compute(task, plugin.datasets[task.dataset], timeout)
+    order = pickle.loads(packed)
+    result = plugin.workers.compute(order, plugin.datasets[order.task.dataset], timeout)
     if plugin.workers.closed:  # Dask's worker is shutting down, which is no fault of the estimator.
         raise Reschedule
     return result
@@ -124,10 +125,10 @@ class ClusterBackend:
                 raise self._lost() from None
             raise
 
-    def run(self, tasks: Iterator[tuple[Ticket, Task]]) -> Iterator[tuple[Ticket, Outcome | Failure]]:
+    def run(self, orders: Iterator[tuple[Ticket, Order]]) -> Iterator[tuple[Ticket, Outcome | Failure]]:
         """Yield results as they come."""
         try:
-            yield from self._run(tasks)
+            yield from self._run(orders)
         except InputError:
             raise
         except Exception as error:
@@ -136,7 +137,7 @@ class ClusterBackend:
                 raise
             raise self._lost() from None
 
-    def _run(self, tasks: Iterator[tuple[Ticket, Task]]) -> Iterator[tuple[Ticket, Outcome | Failure]]:
+    def _run(self, orders: Iterator[tuple[Ticket, Order]]) -> Iterator[tuple[Ticket, Outcome | Failure]]:
         running: dict[Any, Ticket] = {}
         finished: SimpleQueue[Any] = SimpleQueue()
         threads, asked = -1, -math.inf
@@ -146,10 +147,10 @@ class ClusterBackend:
                 if before and not threads:
                     log.info("The scheduler at %s has no workers. Waiting for some.", self._address)
             room = max(1, _QUEUED_FOR_EACH_THREAD * threads)
-            for ticket, task in islice(tasks, max(0, room - len(running))):
+            for ticket, order in islice(orders, max(0, room - len(running))):
                 # Packed, so that Dask does not search the config's values for things to compute.
                 future = self._client.submit(
-                    _compute, self._name, pickle.dumps(task), self._timeout, pure=False
+                    _compute, self._name, pickle.dumps(order), self._timeout, pure=False
                 )
                 running[future] = ticket
                 future.add_done_callback(finished.put)

@@ -10,7 +10,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from arpm_bench.engine.packages import VERSIONED, digest_files, package_code
+from arpm_bench.engine.packages import file_digest, is_covered, last_installations, package_version
 from arpm_bench.engine.task.batches import sweeps_used
 from arpm_bench.locations import PACKAGE
 from arpm_bench.method import Method, digest_of
@@ -20,8 +20,13 @@ LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "llvmlite")
 _OWN_IMPORT = re.compile(r"(?m)^ *(?:from|import) (arpm_bench[\w.]*)(?: import (\([^)]*\)|.*))?")
 
 
-@cache
 def libraries() -> dict[str, str]:
+    """Give the versions that a worker would import now."""
+    return _libraries(last_installations())
+
+
+@cache
+def _libraries(installations: object) -> dict[str, str]:
     return {"python": "{}.{}".format(*sys.version_info), **{name: version(name) for name in LIBRARIES}}
 
 
@@ -36,21 +41,18 @@ def hardware() -> dict[str, str | int]:
 
 
 def method_code(method: Method) -> dict[str, str]:
-    """Hash the code that a method's fits run: this package's, the files beside its config, and any other."""
-    named = method.packages() - sys.stdlib_module_names
-    packages = (named | method.code.imports) - method.code.modules
+    """Hash the code that is known before a fit: this package's, and that of live objects.
+
+    What else a fit runs or reads, the worker reports.
+    """
     # Other people's code may use any of our models.
-    stock = named <= VERSIONED
-    models = _models_behind(method) if stock else None
-    others = {name: digest for name in sorted(packages) if (digest := package_code(name))}
-    own = {"the code that fits": task_code(models)}
+    stock = all(map(is_covered, method.packages()))
+    code = {"the code that fits": task_code(_models_behind(method) if stock else None)}
     if method.raw:
-        own["the data frames of pandas"] = version("pandas")
-    for path, source in method.code.files.items():
-        own[f"the file {path}"] = hashlib.sha256(source).hexdigest()[:16]
+        code["the data frames of pandas"] = package_version("pandas")
     if live := [one.fingerprint.digest for one in method.live_objects()]:
-        own["the objects given from Python"] = digest_of(live)[:16]
-    return own | others
+        code["the objects given from Python"] = digest_of(live)[:16]
+    return code
 
 
 def _models_behind(method: Method) -> set[str] | None:
@@ -66,14 +68,21 @@ def task_code(models: Iterable[str] | None = None) -> str:
     """Hash engine/task/ and these modules (by default all of models/), with all that they import."""
     waiting = set(PACKAGE.glob("engine/task/*.py"))
     waiting |= set(PACKAGE.glob("models/**/*.py")) if models is None else _files_of(models)
-    files: set[Path] = set()
+    digests: dict[Path, str] = {}
     while waiting:
-        files |= waiting
-        waiting = {other for path in waiting for other in _imported_by(path.read_bytes())} - files
-    return digest_files(files, PACKAGE)
+        path = waiting.pop()
+        digests[path], imported = _own_file(path, file_digest(path))
+        waiting |= imported - digests.keys()
+    return digest_of(sorted(digests.values()))[:16]
 
 
 @cache
+def _own_file(path: Path, state: str) -> tuple[str, set[Path]]:
+    """Hash a file by its place and content, whatever its line ends, and find the files that it imports."""
+    place, source = path.relative_to(PACKAGE).as_posix(), path.read_bytes().replace(b"\r\n", b"\n")
+    return hashlib.sha256(place.encode() + b"\0" + source).hexdigest(), _imported_by(source)
+
+
 def _imported_by(source: bytes) -> set[Path]:
     """Find the files of this package that one of them imports. Parsing them all would slow every run."""
     modules = set()

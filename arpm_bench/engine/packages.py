@@ -1,118 +1,132 @@
-"""The code of other people's packages, as far as it can change a result."""
+"""Other people's packages: where each is, which version, and a digest of its code."""
 
 import hashlib
+import os
 import re
 import sys
-from collections.abc import Iterable, Mapping
+import sysconfig
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
-from importlib.metadata import PackageNotFoundError, packages_distributions, requires, version
-from importlib.util import find_spec
-from itertools import islice
+from functools import cache, lru_cache
+from importlib.machinery import PathFinder
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
+
+from arpm_bench.locations import PACKAGE
+from arpm_bench.user_code.files import Importer
 
 VERSIONED = frozenset({"arpm_bench", "numpy", "scipy", "sklearn", "numba", "llvmlite"})
 """Packages that every cache key covers already."""
+_SITES = frozenset({"site-packages", "dist-packages"})
 _CODE_SUFFIXES = (".py", ".so", ".pyd", ".dll", ".dylib")
 _LARGEST_HASHED = 50_000_000  # Of a larger file, such as a GPU library, only the size counts.
-_MOST_FILES_FOLLOWED = 300
-"""An installed dependency with more is a library such as pandas, which imports nobody's own code."""
-_IMPORT = re.compile(rb"(?m)^([ \t]*)(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+))")
+_SETTLED_SECONDS = 2
+"""A file that is younger could change again and keep its time, since a file system's clock is coarse."""
 
 
-def package_code(name: str) -> str:
-    """Give a package's version, and a digest of its files and of what it imports. Empty if it is absent.
-
-    An imported package counts by its version if it is installed, and by its files if it is editable or
-    merely on the import path.
-    """
-    if not _roots(name):
-        return ""
-    stamps, waiting = {}, {name}
-    while waiting:
-        package = waiting.pop()
-        whole = package == name or not _is_installed(package)
-        files = list(islice(_code_files(package), None if whole else _MOST_FILES_FOLLOWED + 1))
-        stamps[package] = [_version(package), _required(package), _digest_of_files(files) if whole else ""]
-        if whole or len(files) <= _MOST_FILES_FOLLOWED:
-            waiting |= _imported(files, optional_too=not _is_installed(package)) - stamps.keys()
-    digest = hashlib.sha256(repr(sorted(stamps.items())).encode()).hexdigest()[:16]
-    return f"{_version(name)} ({digest})" if _version(name) else digest
+def is_covered(package: str) -> bool:
+    """Whether the versions in every cache key stand for a top-level module."""
+    return package in VERSIONED or package in sys.stdlib_module_names
 
 
-def digest_files(paths: Iterable[Path], root: Path) -> str:
-    """Hash files by their content and their place under a folder, whatever their line ends."""
-    digest = hashlib.sha256()
-    for name, path in sorted((path.relative_to(root).as_posix(), path) for path in paths if path.is_file()):
-        size = path.stat().st_size
-        content = path.read_bytes().replace(b"\r\n", b"\n") if size <= _LARGEST_HASHED else b"%d" % size
-        digest.update(b"%b\0%d\0%b" % (name.encode(errors="replace"), len(content), content))
-    return digest.hexdigest()[:16]
+@cache
+def is_installed(file: str) -> bool:
+    """Whether a file is part of Python, of this package, or of one that an installer copied."""
+    path = Path(file)
+    homes = (PACKAGE, Path(sysconfig.get_path("stdlib")))
+    return not _SITES.isdisjoint(path.parts) or any(map(path.is_relative_to, homes))
 
 
-def _digest_of_files(files: list[tuple[Path, Path]]) -> list[str]:
-    roots = dict.fromkeys(root for root, _ in files)
-    return [digest_files([path for own, path in files if own == root], root) for root in roots]
-
-
-def _roots(name: str) -> list[Path]:
-    """Find the folders of a package, or the file of a lone module, without importing it."""
-    if name in VERSIONED or name in sys.stdlib_module_names or name == "__main__":
-        return []
-    with suppress(ImportError, ValueError):
-        if spec := find_spec(name):
+def roots(package: str, search_path: Sequence[str] | None = None) -> list[Path]:
+    """Find the folders of a package, or the file of a lone module, as a new process would."""
+    for finder in sys.meta_path:
+        if isinstance(finder, Importer):
+            continue
+        if spec := finder.find_spec(package, search_path if finder is PathFinder else None):
             return list(map(Path, spec.submodule_search_locations or filter(None, [spec.origin])))
     return []
 
 
-def _code_files(name: str) -> Iterable[tuple[Path, Path]]:
-    """Yield each file of a package with the folder that it is under."""
-    for root in _roots(name):
-        if root.is_file():
-            yield root.parent, root
-        else:
-            yield from ((root, path) for path in root.rglob("*") if path.suffix in _CODE_SUFFIXES)
+def package_code(package: str) -> str:
+    """Give a package's version and a digest of its files. Empty if it is absent."""
+    found = roots(package)
+    if not found:
+        return ""
+    files = [
+        (file.removeprefix(str(root.parent)).replace(os.sep, "/"), _code_digest(file))
+        for root in found
+        for file in _code_files(root)
+    ]
+    digest = hashlib.sha256(ascii(sorted(files)).encode()).hexdigest()[:16]
+    version = package_version(package)
+    return f"{version} ({digest})" if version else digest
 
 
-def _imported(files: list[tuple[Path, Path]], optional_too: bool) -> set[str]:
-    """Name the packages that files import. An indented import of an installed one is taken to be optional."""
-    always: set[str] = set()
-    indented: set[str] = set()
-    for _, path in files:
-        source = path.read_bytes() if path.suffix == ".py" and path.is_file() else b""
-        for indent, first, several in _IMPORT.findall(source):
-            names = [first] if first else re.findall(rb"(?:^|,) *(\w+)", several)
-            (indented if indent else always).update(name.decode() for name in names)
-    present = {name for name in always | indented if _roots(name)}
-    return {name for name in present if name in always or optional_too or not _is_installed(name)}
+def _code_files(root: Path) -> list[str]:
+    if root.is_file():
+        return [str(root)]
+    files = []
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = [name for name in subfolders if name not in ("__pycache__", "tests")]
+        files += [f"{folder}{os.sep}{name}" for name in names if name.endswith(_CODE_SUFFIXES)]
+    return files
 
 
-def _is_installed(name: str) -> bool:
-    """Whether an installer put the package there, so that its files change only with its version."""
-    copied = all({"site-packages", "dist-packages"} & set(root.parts) for root in _roots(name))
-    return copied and name in _distributions()
+def _code_digest(file: str) -> str:
+    with suppress(OSError):
+        size = os.stat(file).st_size  # noqa: PTH116 - a Path for each of thousands is slow.
+        return file_digest(file) if size <= _LARGEST_HASHED else str(size)
+    return ""
+
+
+def file_digest(file: str | Path) -> str:
+    """Hash a file. One that has not changed is read only once in a process."""
+    status = os.stat(file)  # noqa: PTH116
+    if time.time() - max(status.st_mtime, status.st_ctime) < _SETTLED_SECONDS:
+        return _read_digest(file)
+    return _known_digest(file, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 @cache
-def _distributions() -> Mapping[str, list[str]]:
-    return packages_distributions()
+def _known_digest(file: str | Path, *identity: int) -> str:
+    return _read_digest(file)
 
 
-def _version(name: str) -> str:
-    return " ".join(filter(None, map(_installed_version, sorted(set(_distributions().get(name, ()))))))
+def _read_digest(file: str | Path) -> str:
+    with Path(file).open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
 
 
-def _required(name: str) -> dict[str, str]:
-    """Find the installed versions of what a package's distribution needs, extras aside."""
-    lines: list[str] = []
-    for distribution in _distributions().get(name, ()):
-        with suppress(PackageNotFoundError):
-            lines += requires(distribution) or ()
-    needed = {re.split(r"[^\w.-]", line)[0] for line in lines if "extra ==" not in line}
-    return {distribution: _installed_version(distribution) for distribution in sorted(needed)}
+def last_installations() -> tuple[tuple[str, int], ...]:
+    """Give the time at which each folder of installed packages last gained or lost one."""
+    sites = [Path(entry) for entry in dict.fromkeys(sys.path) if Path(entry).name in _SITES]
+    return tuple((str(site), site.stat().st_mtime_ns) for site in sites if site.is_dir())
 
 
-def _installed_version(distribution: str) -> str:
-    with suppress(PackageNotFoundError):
-        return version(distribution)
-    return ""
+def package_version(package: str) -> str:
+    """Give the version of what installed a top-level module. Empty if nothing did."""
+    return " ".join(versions_behind(package).values())
+
+
+def versions_behind(package: str) -> dict[str, str]:
+    """Give the version of each distribution that provides a top-level module, by its name on PyPI."""
+    return dict(sorted(map(_name_and_version, _providers(last_installations()).get(package, ()))))
+
+
+@cache
+def _name_and_version(distribution: Distribution) -> tuple[str, str]:
+    metadata = distribution.metadata
+    return metadata["Name"], metadata["Version"]
+
+
+@lru_cache(maxsize=1)
+def _providers(installations: object) -> Mapping[str, list[Distribution]]:
+    """Do as `importlib.metadata.packages_distributions` does, which takes ten times as long."""
+    providers = defaultdict(list)
+    for distribution in distributions():
+        listed = distribution.read_text("top_level.txt") or distribution.read_text("RECORD") or ""
+        for package in set(re.findall(r"(?m)^\w+(?=/|\.py,|\.\S*(?:so|pyd),|$)", listed)):
+            providers[package].append(distribution)
+    return providers

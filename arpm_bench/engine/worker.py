@@ -1,36 +1,70 @@
-"""A process that computes one task at a time, so that a crash or a time limit costs that task alone."""
+"""A process that computes one task at a time, so that a crash or a time limit costs that task alone.
+
+Starting one takes longer than a small run, so a run leaves its workers to the next one.
+"""
 
 import os
 import signal
 import subprocess
 import sys
 import threading
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, suppress
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 from queue import LifoQueue
 from typing import Any
 
-import psutil
 from loky import ProcessPoolExecutor
 
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.engine.orphans import kill_with_children, start_guard
-from arpm_bench.engine.task.compute import compute, warm_up
-from arpm_bench.engine.task.task import Failure, Outcome, Task
-from arpm_bench.user_code.files import UserCode, importable
+from arpm_bench.engine import worker_process
+from arpm_bench.engine.fingerprints import task_code
+from arpm_bench.engine.orphans import start_guard
+from arpm_bench.engine.packages import last_installations
+from arpm_bench.engine.session import Digests
+from arpm_bench.engine.task.task import Failure, Outcome
+from arpm_bench.engine.worker_process import Order
+from arpm_bench.user_code.files import UserCode
 
-_THREADS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")
-_ENVIRONMENT = {f"{name}_NUM_THREADS": "1" for name in _THREADS} | {
-    "VECLIB_MAXIMUM_THREADS": "1",
-    "JOBLIB_MULTIPROCESSING": "0",  # The cores are taken, and new processes would lack the user's files.
-    "PYTHONHASHSEED": "0",
-    # Else loky restarts a worker that has grown, and the imports count against the next time limit.
-    "LOKY_MAX_MEMORY_LEAK_SIZE": str(10**18),
-}
+IDLE_SECONDS = 300
+"""A worker ends when no run has used it for this long."""
 _START_SECONDS = 300
 """Imports and compilation get this long on top of a time limit."""
+_READ_BY_NO_LIBRARY = ("ARPM_BENCH_", "PYTEST_CURRENT_TEST")
+"""A change to these variables needs no new process."""
+
+
+def _search_path() -> list[str]:
+    return list(dict.fromkeys(str(Path(entry).absolute()) for entry in sys.path))
+
+
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    """What a run expects of its workers, taken when it begins."""
+
+    codes: Iterable[UserCode] = ()
+    variables: frozenset[tuple[str, str]] = frozenset()
+    """Digests of those that the run sets in the user's modules."""
+    fresh: bool = False
+    folder: str = field(default_factory=os.getcwd)
+    environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
+    search_path: list[str] = field(default_factory=_search_path)
+    software: object = field(default_factory=lambda: (task_code(), last_installations()))
+
+    @property
+    def process(self) -> object:
+        """What a process takes in as it starts. If this changes, it is replaced."""
+        environment = self.environment.items()
+        lasting = {name: value for name, value in environment if not name.startswith(_READ_BY_NO_LIBRARY)}
+        return lasting, self.software
+
+    @property
+    def study(self) -> set[object]:
+        """Where the user's code comes from. If any is gone, a process that ran such code is replaced."""
+        return {self.folder, tuple(self.search_path), *((code.folder, code.digest) for code in self.codes)}
 
 
 class Worker:
@@ -39,27 +73,28 @@ class Worker:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
         self._guard: subprocess.Popen[bytes] | None = None
-        self._warm: set[str] = set()
+        self._surroundings: Surroundings | None = None
+        """Those of the run that the process served last."""
+        self._warm: set[tuple[str, str]] = set()
         self._dataset: Dataset | None = None
         """The one that the process holds, so that it travels once and not with every task."""
         self._lock = threading.Lock()
         self._closed = False
 
-    def compute(self, task: Task, dataset: Dataset, timeout: float | None) -> Outcome | Failure:
-        """Run a task, after readying the process for its data set and its method."""
-        allowed = timeout and timeout + _START_SECONDS
+    def compute(
+        self, order: Order, dataset: Dataset, surroundings: Surroundings, timeout: float | None
+    ) -> Outcome | Failure:
+        """Run a task, after readying the process for its run, its data set and its method."""
+        allowed, method = timeout and timeout + _START_SECONDS, order.task.method
         try:
-            if self._pool is None:
-                pid = self._call(allowed, os.getpid)
-                with self._lock:
-                    self._guard = start_guard(pid) if self._pool else None
+            self._enter(surroundings, allowed)
             if dataset is not self._dataset:
-                self._call(allowed, _hold, dataset)
+                self._call(allowed, worker_process.hold, dataset)
                 self._dataset = dataset
-            if task.method.digest not in self._warm:
-                self._call(allowed, _warm_up, task)
-                self._warm.add(task.method.digest)
-            return self._call(timeout, _compute, task)
+            if (method.digest, method.code.folder) not in self._warm:
+                self._call(allowed, worker_process.warm_up, order)
+                self._warm.add((method.digest, method.code.folder))
+            return self._call(timeout, worker_process.compute, order)
         except TimeoutError:
             self._stop()
             return Failure(f"a task took longer than --timeout {timeout:g} s")
@@ -67,9 +102,50 @@ class Worker:
             self._stop()
             return Failure("its process died: the estimator crashed or exited, or memory ran out")
 
+    def variables_as_imported(self, modules: list[str], surroundings: Surroundings) -> Digests:
+        """Hash the variables that the user's modules give themselves."""
+        try:
+            self._enter(surroundings, _START_SECONDS)
+            return self._call(_START_SECONDS, worker_process.variables_as_imported, modules)
+        except (TimeoutError, BrokenExecutor):  # A task will meet the same, and report it.
+            self._stop()
+            return {}
+
+    def rest(self) -> bool:
+        """Let go of a run's data. False if there is no process to keep."""
+        self._dataset = None
+        with self._lock, suppress(BrokenExecutor):
+            return self._pool is not None and bool(self._pool.submit(worker_process.end_run))
+        return False
+
     def close(self) -> None:
         self._closed = True
         self._stop()
+
+    def _enter(self, new: Surroundings, timeout: float | None) -> None:
+        """Make sure that there is a process, and that nothing in it is out of date."""
+        if new is self._surroundings:
+            return
+        if not self._can_go_on(new):
+            self._stop()
+            pid = self._call(timeout, worker_process.start, os.getpid())
+            with self._lock:
+                self._guard = start_guard(pid) if self._pool else None
+            self._begin_run(new, same_study=True, afresh=False)
+        self._surroundings, self._dataset, self._warm = new, None, set()
+
+    def _can_go_on(self, new: Surroundings) -> bool:
+        old = self._surroundings
+        if old is None or old.process != new.process:
+            return False
+        try:
+            return self._begin_run(new, old.study <= new.study, new.fresh or old.variables != new.variables)
+        except (TimeoutError, BrokenExecutor):  # It was killed while idle, which is no task's fault.
+            return False
+
+    def _begin_run(self, new: Surroundings, same_study: bool, afresh: bool) -> bool:
+        place = (new.folder, new.search_path, new.environment)
+        return self._call(_START_SECONDS, worker_process.begin_run, *place, same_study, afresh)
 
     def _call(self, timeout: float | None, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call a function in the process, which starts if there is none."""
@@ -77,9 +153,7 @@ class Worker:
             if self._closed:
                 raise BrokenExecutor
             if self._pool is None:
-                self._pool = ProcessPoolExecutor(
-                    1, initializer=_start, initargs=(os.getpid(),), env=_ENVIRONMENT
-                )
+                self._pool = ProcessPoolExecutor(1, env=worker_process.ENVIRONMENT)
                 # The process inherits this, so Ctrl-C cannot reach it even while Python starts.
                 in_background = threading.current_thread() is not threading.main_thread()
                 if in_background and hasattr(signal, "pthread_sigmask"):
@@ -90,7 +164,7 @@ class Worker:
     def _stop(self) -> None:
         with self._lock:
             pool, guard = self._pool, self._guard
-            self._pool, self._guard, self._dataset, self._warm = None, None, None, set()
+            self._pool, self._guard, self._surroundings, self._dataset = None, None, None, None
             if pool is not None:
                 pool.shutdown(kill_workers=True)
             if guard is not None:
@@ -99,70 +173,94 @@ class Worker:
 
 
 class WorkerPool:
-    """Workers that threads share, each taking an idle one. A worker's process starts with its first task."""
+    """A run's workers, which its threads share. A worker's process starts with its first task."""
 
-    def __init__(self, size: int) -> None:
-        self.size, self.closed = size, False
-        self._workers = [Worker() for _ in range(size)]
+    def __init__(self, size: int, surroundings: Surroundings) -> None:
+        self.size, self.closed, self._surroundings = size, False, surroundings
+        self._workers = [_kept.take() or Worker() for _ in range(size)]
         self._idle: LifoQueue[Worker] = LifoQueue()
-        for worker in self._workers:
+        for worker in reversed(self._workers):
             self._idle.put(worker)
 
-    def compute(self, task: Task, dataset: Dataset, timeout: float | None) -> Outcome | Failure:
+    def compute(self, order: Order, dataset: Dataset, timeout: float | None) -> Outcome | Failure:
         worker = self._idle.get()
         try:
-            return worker.compute(task, dataset, timeout)
+            return worker.compute(order, dataset, self._surroundings, timeout)
         finally:
             self._idle.put(worker)
 
-    def close(self) -> None:
+    def close(self, keep: bool = False) -> None:
+        """Stop the workers. `keep` leaves them to the next run, and is for a pool with no task under way."""
         self.closed = True
-        for worker in self._workers:
-            worker.close()
+        while self._workers:
+            worker = self._workers.pop()
+            if keep and worker.rest():
+                _kept.put(worker)
+            else:
+                worker.close()
 
 
-# The rest runs in the worker's process.
-
-_held: list[Dataset] = []
-_imported: dict[str, ExitStack] = {}
-"""The user's code that is importable now, by its digest. Importing it for each task could be slow."""
-
-
-def _start(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(OSError):
-        os.dup2(2, 1)  # Standard output is for results, not for what estimators print.
-    sys.stdout = sys.stderr
-    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+def variables_as_imported(modules: list[str], codes: Iterable[UserCode]) -> Digests:
+    """Have a worker import the user's modules anew, and hash their variables."""
+    worker = _kept.take() or Worker()
+    try:
+        digests = worker.variables_as_imported(modules, Surroundings(codes, fresh=True))
+    except BaseException:
+        worker.close()
+        raise
+    _kept.put(worker)
+    return digests
 
 
-def _exit_with(parent: int) -> None:
-    """End this process when the main one is gone. It has no guard while it starts, nor on Windows."""
-    with suppress(psutil.Error):
-        process = psutil.Process(parent)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.3)
-    kill_with_children(os.getpid())
+class _Kept:
+    """The workers that wait for a run, each with the timer that ends it."""
+
+    def __init__(self) -> None:
+        self.disown()
+
+    def disown(self) -> None:
+        """Begin with none. A forked process must leave those of its parent alone."""
+        self._timers: dict[Worker, threading.Timer] = {}
+        self._lock = threading.Lock()
+
+    def take(self) -> Worker | None:
+        """Take the one that was put last."""
+        with self._lock:
+            if not self._timers:
+                return None
+            worker, timer = self._timers.popitem()
+        timer.cancel()
+        return worker
+
+    def put(self, worker: Worker) -> None:
+        _stop_at_exit()
+        timer = threading.Timer(IDLE_SECONDS, self._expire, [worker])
+        timer.daemon = True
+        with self._lock:
+            self._timers[worker] = timer
+        timer.start()
+
+    def _expire(self, worker: Worker) -> None:
+        with self._lock:
+            if self._timers.get(worker) is not threading.current_thread():
+                return
+            del self._timers[worker]
+        worker.close()
 
 
-def _hold(dataset: Dataset) -> None:
-    _held[:] = [dataset]
+_kept = _Kept()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_kept.disown)
 
 
-def _use(code: UserCode) -> None:
-    if code.files and code.digest not in _imported:
-        while _imported:
-            _imported.popitem()[1].close()
-        _imported[code.digest] = stack = ExitStack()
-        stack.enter_context(importable(code))
+def stop_kept_workers() -> None:
+    """End the workers that earlier runs have left. The next run starts its own."""
+    while worker := _kept.take():
+        worker.close()
 
 
-def _warm_up(task: Task) -> None:
-    _use(task.method.code)
-    with suppress(Exception, SystemExit):  # The task will meet the same error, and report it.
-        warm_up(task)
-
-
-def _compute(task: Task) -> Outcome | Failure:
-    _use(task.method.code)
-    return compute(task, _held[0])
+@cache
+def _stop_at_exit() -> None:
+    # Not atexit, which comes after loky has waited for each worker to wind down, and for its threads.
+    with suppress(RuntimeError):  # Python is exiting already.
+        threading._register_atexit(stop_kept_workers)  # type: ignore[attr-defined]

@@ -1,6 +1,6 @@
 """The Python files beside a config.
 
-They are read once and imported from memory, so that what runs is what was hashed, even if a file is
+They are read once and imported from memory, so that a whole run has the same code, even if a file is
 edited meanwhile or the worker has no access to it.
 """
 
@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.abc import MetaPathFinder, SourceLoader
 from importlib.machinery import ModuleSpec
-from importlib.util import find_spec, spec_from_file_location
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,8 @@ class UserCode:
     folder: str = ""
     imports: frozenset[str] = frozenset()
     """The top-level modules that the named ones lead to, in the folder or not."""
+    loaded: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)
+    """The files that this process has imported so far."""
 
     @cached_property
     def digest(self) -> str:
@@ -41,7 +43,19 @@ class UserCode:
     @cached_property
     def modules(self) -> frozenset[str]:
         """The top-level names."""
-        return frozenset(path.partition("/")[0].removesuffix(".py") for path in self.files)
+        return frozenset(map(_package_of, self.files))
+
+    def files_of(self, package: str) -> Mapping[str, bytes]:
+        """Give the files of a top-level module. A subfolder that was not gathered is read now."""
+        if package in self.modules:
+            return {path: source for path, source in self.files.items() if _package_of(path) == package}
+        folder = Path(self.folder)
+        found = _files_of(folder, package) if self.files else []
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
+
+
+def _package_of(path: str) -> str:
+    return path.partition("/")[0].removesuffix(".py")
 
 
 def is_reserved(name: str) -> bool:
@@ -50,7 +64,10 @@ def is_reserved(name: str) -> bool:
 
 
 def gather(folder: Path, modules: Iterable[str]) -> UserCode:
-    """If any of the modules is in the folder: its .py files, and those of each subfolder that they import."""
+    """If any of the modules is in the folder: its .py files, and those of each subfolder that they import.
+
+    This is what travels to a worker on another machine. What a result depends on is for the worker to say.
+    """
     waiting = {name for name in modules if _files_of(folder, name)}
     if not waiting:
         return UserCode()
@@ -81,9 +98,14 @@ def _files_of(folder: Path, module: str) -> list[Path]:
         if lone.is_file():
             return [lone]
         # As in Python, a plain folder (such as a package's git clone) gives way to an installed module.
-        if not home.is_dir() or getattr(find_spec(module), "origin", None):
+        if not home.is_dir() or _is_elsewhere(module):
             return []
     return [path for path in home.rglob("*.py") if path.is_file()]
+
+
+def _is_elsewhere(module: str) -> bool:
+    finders = [finder for finder in sys.meta_path if not isinstance(finder, Importer)]
+    return any(getattr(finder.find_spec(module, None), "origin", None) for finder in finders)
 
 
 def imports_in(source: bytes) -> set[str]:
@@ -98,40 +120,68 @@ def imports_in(source: bytes) -> set[str]:
     return names
 
 
-class _Importer(MetaPathFinder, SourceLoader):  # type: ignore[misc]
+class Importer(MetaPathFinder, SourceLoader):  # type: ignore[misc]
+    """Imports the modules of a config's folder."""
+
     def __init__(self, code: UserCode) -> None:
-        self.sources = {str(Path(code.folder, path)): source for path, source in code.files.items()}
-        self.paths: dict[str, str] = {}
-        for path in sorted(code.files, key=lambda path: path.endswith("__init__.py")):
-            *packages, file = path.removesuffix(".py").split("/")
-            for depth in range(1, len(packages) + 1):
-                package = packages[:depth]
-                self.paths.setdefault(".".join(package), str(Path(code.folder, *package, "__init__.py")))
-            name = ".".join(packages if file == "__init__" else [*packages, file])
-            self.paths[name] = str(Path(code.folder, path))
+        self.code = code
+        self.packages = set(code.modules)
+        self._sources = dict(code.files)
+        self._paths = _module_paths(code.files)
 
     def find_spec(self, fullname: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if fullname not in self.paths:
+        if path is None and fullname not in self.packages and (late := self.code.files_of(fullname)):
+            self.packages.add(fullname)
+            self._sources |= late
+            self._paths |= _module_paths(late)
+        if fullname not in self._paths:
             return None
-        return spec_from_file_location(fullname, self.paths[fullname], loader=self)
+        return spec_from_file_location(fullname, self.get_filename(fullname), loader=self)
 
     def get_filename(self, fullname: str) -> str:
-        return self.paths[fullname]
+        return str(Path(self.code.folder, self._paths[fullname]))
 
     def get_data(self, path: str) -> bytes:
-        # A folder with no __init__.py is a package too. Other files are a package's data.
-        return self.sources.get(path, b"") if path.endswith(".py") else Path(path).read_bytes()
+        if not path.endswith(".py"):  # A package's data.
+            return Path(path).read_bytes()
+        name = Path(path).relative_to(self.code.folder).as_posix()
+        if name not in self._sources:  # A folder with no __init__.py is a package too.
+            return b""
+        return self.code.loaded.setdefault(name, self._sources[name])
+
+    def serves(self, code: UserCode) -> bool:
+        """Whether it has all of these files."""
+        return self.code.folder == code.folder and code.files.items() <= self.code.files.items()
+
+
+def _module_paths(files: Iterable[str]) -> dict[str, str]:
+    """Name the module of each file, and the packages above it."""
+    paths: dict[str, str] = {}
+    for path in sorted(files, key=lambda path: path.endswith("__init__.py")):
+        *packages, file = path.removesuffix(".py").split("/")
+        for depth in range(1, len(packages) + 1):
+            paths.setdefault(".".join(packages[:depth]), "/".join([*packages[:depth], "__init__.py"]))
+        paths[".".join(packages if file == "__init__" else [*packages, file])] = path
+    return paths
 
 
 @contextmanager
 def importable(code: UserCode) -> Iterator[None]:
-    """Within the block, these modules are imported afresh; after it, the process is as it was."""
+    """Within the block, these modules are imported afresh; after it, the process is as it was.
+
+    A block inside one that has the same files changes nothing.
+    """
+    outer = sys.meta_path[0]
+    if not code.files or (isinstance(outer, Importer) and outer.serves(code)):
+        yield
+        return
+    importer = Importer(code)
 
     def remove() -> dict[str, Any]:
-        names = [name for name in sys.modules if name.partition(".")[0] in code.modules]
+        names = [name for name in list(sys.modules) if name.partition(".")[0] in importer.packages]
         return {name: sys.modules.pop(name) for name in names}
 
-    importer, before = _Importer(code), remove()
+    before = remove()
     sys.meta_path.insert(0, importer)
     try:
         yield

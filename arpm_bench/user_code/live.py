@@ -70,6 +70,11 @@ def _unpack(packed: bytes) -> Any:
     return cloudpickle.loads(packed)
 
 
+def forget_unpacked() -> None:
+    """Let go of the objects of an earlier run, and of whatever their code has kept."""
+    _unpack.cache_clear()
+
+
 def unfitted_copy(value: Any) -> Any:
     """Clone an estimator, and copy anything else that can be copied."""
     from sklearn.base import clone

@@ -7,11 +7,15 @@ and sets in an order that differs from process to process.
 import copyreg
 import dis
 import hashlib
+import re
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import resolve_name
 from operator import attrgetter
+from pickle import PicklingError
 from types import BuiltinFunctionType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
@@ -20,10 +24,10 @@ import numpy as np
 
 _ATOMS = (type(None), bool, int, float, complex, str, type(...), type(NotImplemented))
 _BOOKKEEPING = {"__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "_abc_impl"}
-_UNTRACEABLE = {"eval", "exec", "globals", "open", "__import__", "get_ipython", "input"}
-"""Built-in names by which code reaches things that it does not name."""
-_READS_OUTSIDE = {"environ", "getenv", "import_module", "load", "loadtxt", "genfromtxt", "fromfile"}
-"""Likewise, attributes. So are all that start with read_."""
+_UNTRACEABLE = {"eval", "exec", "globals", "get_ipython", "input"}
+"""Built-in names by which code reaches things of the session that it does not name."""
+_UNWATCHED = re.compile(r"environ|getenv|load_model|load_file|memory_map|(read|scan)_(?!text$|bytes$)\w+")
+"""Names that reach what a worker cannot watch: polars' read_csv, say, opens its file in compiled code."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class Fingerprint:
     """The other modules, whose code must travel with the object."""
     doubt: str
     """Why the object may act otherwise although its digest is the same. Its results are then not cached."""
+    sent: frozenset[str] = frozenset()
+    """The outermost names of the functions and classes whose code travels."""
 
 
 def fingerprint(value: Any) -> Fingerprint:
@@ -44,13 +50,15 @@ def fingerprint(value: Any) -> Fingerprint:
         digest = walk.digest(value)
     except Exception as error:  # Other people's __reduce__ may raise anything.
         digest, walk.doubt = "", f"it holds something that cannot be inspected ({type(error).__name__})"
-    return Fingerprint(digest[:32], frozenset(walk.modules), frozenset(walk.unimportable), walk.doubt)
+    modules, unimportable = frozenset(walk.modules), frozenset(walk.unimportable)
+    return Fingerprint(digest[:32], modules, unimportable, walk.doubt, frozenset(walk.sent))
 
 
 class _Walk:
     def __init__(self) -> None:
         self.modules: set[str] = set()
         self.unimportable: set[str] = set()
+        self.sent: set[str] = set()
         self.doubt = ""
         self._seen: dict[int, tuple[Any, str]] = {}
         """By id: the object, which this keeps alive, and its digest."""
@@ -101,6 +109,8 @@ class _Walk:
 
     def _function_parts(self, function: FunctionType) -> list[Any]:
         used = set()
+        self.sent.add(function.__code__.co_qualname.partition(".")[0])
+        self.modules.update(filter(self._importable, modules_imported_by(function)))
         for step in _instructions(function.__code__):
             name = step.argval
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and name in function.__globals__:
@@ -117,7 +127,11 @@ class _Walk:
     def _reduced(self, value: Any) -> list[Any]:
         """Take an object apart as pickling does."""
         reducers: Mapping[type, Any] = {**copyreg.dispatch_table, **cloudpickle.Pickler.dispatch_table}
-        reduced = reducers[type(value)](value) if type(value) in reducers else value.__reduce_ex__(4)
+        try:
+            reduced = reducers[type(value)](value) if type(value) in reducers else value.__reduce_ex__(4)
+        except (TypeError, PicklingError):  # A lock, say. What is around it still counts.
+            self.doubt = f"it holds something that cannot be inspected ({type(value).__name__})"
+            return []
         if isinstance(reduced, str):  # The name of a global, such as a cached function.
             return [reduced, type(value), getattr(value, "__wrapped__", None), self._has_address(value)]
         return [list(part) if isinstance(part, Iterator) else part for part in reduced]
@@ -149,6 +163,25 @@ def _can_be_found(package: str) -> bool:
     )
 
 
+def modules_imported_by(function: FunctionType) -> set[str]:
+    """Name the loaded modules that a function may import when it is called."""
+    steps = [step for step in _instructions(function.__code__) if step.opname != "EXTENDED_ARG"]
+    names, last = set(), ""
+    for place, step in enumerate(steps):
+        if step.opname == "IMPORT_NAME":
+            level = steps[place - 2].argval
+            with suppress(ImportError):
+                last = resolve_name("." * level + step.argval, function.__globals__.get("__package__"))
+                names.add(last)
+        elif step.opname == "IMPORT_FROM":
+            names.add(f"{last}.{step.argval}")
+    if any(step.argval in ("import_module", "__import__") for step in steps if isinstance(step.argval, str)):
+        names |= {
+            step.argval for step in steps if step.opname == "LOAD_CONST" and isinstance(step.argval, str)
+        }
+    return {name for name in names if name in sys.modules}
+
+
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
     """Yield the instructions of a function, and of those defined inside it."""
     yield from dis.get_instructions(code)
@@ -160,8 +193,8 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 def _reaches_outside(step: dis.Instruction) -> bool:
     if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in _UNTRACEABLE:
         return True
-    named = step.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD")
-    return named and (step.argval in _READS_OUTSIDE or step.argval.startswith("read_"))
+    named = step.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
+    return named and _UNWATCHED.fullmatch(step.argval) is not None
 
 
 def _first(pair: tuple[str, Any]) -> str:

@@ -129,6 +129,8 @@ def resolve(value: Any, replaced: Any = None) -> Any:
         return found(**resolve(value["params"] or {})) if "params" in value else found
     if isinstance(value, Mapping):
         return {key: resolve(item) for key, item in value.items()}
+    if type(value) is tuple:
+        return tuple(map(resolve, value))
     if isinstance(value, list):
         # YAML has no tuples, which scikit-learn wants for ranges and for a [name, estimator] step.
         items = [resolve(item) for item in value]

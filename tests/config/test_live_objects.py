@@ -88,7 +88,7 @@ def test_other_edits_do_not(old, new):
 
 
 @pytest.mark.parametrize(
-    "hidden", ['globals()["SHIFT"]', 'int(open("shift").read())', 'np.load("shift.npy")']
+    "hidden", ['globals()["SHIFT"]', 'os.environ["SHIFT"]', 'polars.read_csv("shift.csv")']
 )
 def test_a_class_whose_inputs_cannot_be_known_is_not_cached(hidden):
     assert "cannot be known" in fingerprint("else SHIFT", f"else {hidden}").doubt

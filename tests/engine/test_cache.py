@@ -2,14 +2,12 @@
 
 import sqlite3
 from contextlib import closing
-from importlib.metadata import version
 
 import numpy as np
 import pytest
 
-from arpm_bench import api
+from arpm_bench import InputError, api
 from arpm_bench.engine.cache import Cache
-from arpm_bench.engine.packages import package_code
 from arpm_bench.engine.task.task import Outcome
 
 BAYES = {"estimator": "sklearn.naive_bayes.GaussianNB"}
@@ -64,35 +62,6 @@ def test_another_metric_picks_its_own_best_point_from_cached_predictions(measure
     assert cached(config, metric="kappa") == [6]
 
 
-MINE = """
-from sklearn.dummy import DummyClassifier
-from parts.answer import ANSWER
-
-class Mine(DummyClassifier):
-    def predict(self, X):
-        return [ANSWER] * len(X)
-"""
-
-
-@pytest.mark.parametrize("installed", [False, True])
-def test_editing_any_file_behind_a_users_class_recomputes_its_column(tmp_path, monkeypatch, cli, installed):
-    home = tmp_path / "site" if installed else tmp_path
-    (home / "parts").mkdir(parents=True)
-    (home / "parts" / "answer.py").write_text("ANSWER = 0")
-    (home / ("parts/mine.py" if installed else "mine.py")).write_text(MINE)
-    (tmp_path / "c.yaml").write_text(
-        "datasets: [wine]\ncv: {folds: 2}\nmethods:\n  NB: {estimator: sklearn.naive_bayes.GaussianNB}\n"
-        f"  Mine: {{estimator: {'parts.' * installed}mine.Mine}}"
-    )
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
-    assert "33.1" in cli("run", "c.yaml", "--jobs", 1).stdout
-    (home / "parts" / "answer.py").write_text("ANSWER = 1")
-    second = cli("run", "c.yaml", "--jobs", 1)
-    assert "39.9" in second.stdout
-    assert "2 done, 2 cached" in second.stderr
-
-
 def test_an_outcome_comes_back_whole():
     cache = Cache()
     cache.write("job", "task", OUTCOME)
@@ -139,23 +108,29 @@ def test_a_point_that_is_always_invalid_is_a_result(measure):
     assert cached(config) == [6, 6]
 
 
-def test_a_package_counts_with_the_editable_ones_that_it_imports(tmp_path, monkeypatch):
-    for path, text in {
-        "site-packages/wrapper/__init__.py": "def fit():\n    import os, middle_man",
-        "site-packages/middle_man.py": "from editable.answer import ANSWER",
-        "src/editable/answer.py": "ANSWER = 0",
-        "src/unrelated.py": "",
-    }.items():
-        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / path).write_text(text)
-    for folder in ("site-packages", "src"):
-        monkeypatch.syspath_prepend(tmp_path / folder)
-    before = package_code("wrapper")
-    (tmp_path / "src/unrelated.py").write_text("x = 1")
-    assert package_code("wrapper") == before
-    (tmp_path / "src/editable/answer.py").write_text("ANSWER = 1")
-    assert package_code("wrapper") != before
-    assert package_code("rich").startswith(version("rich"))
+def test_the_results_that_were_used_longest_ago_go_when_the_cache_is_full(monkeypatch):
+    large = Outcome.of({"values": np.random.default_rng(0).random(40_000)})  # 0.3 MB
+
+    def run(*, reads=(), writes=()):
+        with closing(Cache()) as cache:
+            for job in writes:
+                cache.write(job, "task", large)
+            found = [job for job in reads if cache.read(job)]
+            cache.trim()
+        return found
+
+    monkeypatch.setenv("ARPM_BENCH_CACHE_MB", "1.2")
+    for job in "abc":
+        run(writes=job)
+    run(reads="a")
+    run(writes="d")
+    assert Cache().path.stat().st_size < 1.2e6
+    assert {"a", "d"} <= set(run(reads="abcd")) <= {"a", "c", "d"}
+    run(writes="efghi")
+    assert run(reads="adefghi") == list("efghi"), "a run that is larger than the limit can still resume"
+    monkeypatch.setenv("ARPM_BENCH_CACHE_MB", "2 GB")
+    with pytest.raises(InputError, match="Give a number of megabytes"):
+        Cache()
 
 
 def test_cache_info_and_clear(measure, call):
@@ -186,15 +161,3 @@ def test_failures_are_not_cached_and_fresh_leaves_nothing_old_to_resume_from(tmp
         (tmp_path / "limit").write_text("x" * limit)
         assert measure(config, fresh=fresh).summary["status"][0] == ("failed" if limit == 2 else "ok")
         assert cached(config) == [kept]
-
-
-def test_an_edited_file_beside_the_config_is_named(tmp_path):
-    config = tmp_path / "c.yaml"
-    config.write_text("datasets: [wine]\ncv: {folds: 2}\nmethods: {Mine: {estimator: mine.Mine}}")
-    (tmp_path / "mine.py").write_text(MINE)
-    (tmp_path / "parts").mkdir()
-    codes = []
-    for answer in (0, 1):
-        (tmp_path / "parts" / "answer.py").write_text(f"ANSWER = {answer}")
-        codes.append(api.dry_run(config)[0].jobs[0].code)
-    assert [part for part in codes[0] if codes[0][part] != codes[1][part]] == ["the file parts/answer.py"]
