@@ -13,13 +13,16 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer, StandardScaler
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.split import Split
 from arpm_bench.engine.fingerprints import _models_behind
+from arpm_bench.engine.task.compute import compute
 from arpm_bench.engine.task.grid import Grid
-from arpm_bench.engine.task.task import Task
+from arpm_bench.engine.task.task import Task, Tuning
 from arpm_bench.method import Method
+from arpm_bench.metrics import METRICS
 from arpm_bench.user_code.live import LiveObject
 from tests.models.problems import blobs
 
@@ -80,14 +83,14 @@ def assert_as_alone(estimator, grid, **options):
 
 @pytest.fixture
 def fits_of(monkeypatch):
-    def count(kind):
-        original = kind.fit
+    def count(kind, name="fit"):
+        original = getattr(kind, name)
 
         def fit(self, X, y, **options):
             FITS[kind.__name__] += 1
             return original(self, X, y, **options)
 
-        monkeypatch.setattr(kind, "fit", fit)
+        monkeypatch.setattr(kind, name, fit)
 
     return count
 
@@ -174,3 +177,21 @@ def test_svc_stands_in_within_a_pipeline_and_with_weights(output, monkeypatch):
     shared, exact = predicted(pipeline, {"m__C": [0.1, 10]}, output=output)
     assert not exact
     assert shared == pytest.approx(alone, abs=0.01)
+
+
+@pytest.mark.parametrize("tuning", [None, Tuning(METRICS["log_loss"], None)], ids=["alone", "out of bag"])
+@pytest.mark.parametrize("prefix", ["", "m__"], ids=["bare", "in a pipeline"])
+def test_a_forest_takes_the_quick_route_unless_sweeps_are_off(fits_of, prefix, tuning):
+    fits_of(DecisionTreeClassifier, "_fit")
+    forest = RandomForestClassifier(30)
+    estimator = Pipeline([("a", Noisy("a")), ("m", forest)]) if prefix else forest
+    depths = [1, 4] if tuning else [4]
+    method = method_of(estimator, {f"{prefix}max_depth": depths})
+    outcomes = []
+    for sweeps, public_trees in ((True, 2), (False, 30)):
+        FITS.clear()
+        task = Task("", method, Split(0, 0, TEST, len(X)), 5, ("probabilities",), tuning, sweeps)
+        outcomes.append(compute(task, DATA))
+        assert FITS["DecisionTreeClassifier"] == public_trees * len(depths)
+    quick, public = outcomes
+    assert (quick.packed, quick.chosen, quick.warnings) == (public.packed, public.chosen, public.warnings)
