@@ -48,7 +48,8 @@ def installed(commit: str) -> Iterator[Installation]:
     """A commit as pip would leave it: with bytecode, and nothing else cached."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        archive, source = folder / "source.tar", folder / "source"
+        archive = folder / "source.tar"
+        source = folder / "source"
         source.mkdir()
         subprocess.run(["git", "archive", "--output", archive, commit], cwd=ROOT, check=True)
         subprocess.run(["tar", "-xf", archive, "-C", source], check=True)
@@ -57,7 +58,8 @@ def installed(commit: str) -> Iterator[Installation]:
 
 
 def _compared(work: str, today: Installation, released: Installation, *words: str) -> Row:
-    now, before = today.study(*words), released.study(*words)
+    now = today.study(*words)
+    before = released.study(*words)
     move = (today.cells() - released.cells()).abs().max(skipna=False)
     measured = (
         f"{against(now.seconds, before.seconds, 'the first release')}; {memory(now, before)}. "
@@ -76,7 +78,8 @@ def table2(trial: bool) -> list[Row]:
         words += ["--dataset", "wine", "--method", "NB", "--repeats", "1"]
     with installed("HEAD") as today, installed(RELEASE) as released:
         first = _compared("`run table2`", today, released, *words)
-        again, usage = today.study(*words).seconds, today.run("--help").seconds
+        again = today.study(*words).seconds
+        usage = today.run("--help").seconds
     return [
         first,
         Row("The same again, from the cache", "5 s", duration(again), again < 5),

@@ -49,7 +49,8 @@ def _later_runs(count: int) -> tuple[float, float, float]:
     """Return the seconds of the first run, and the medians of the later ones: ours, and scikit-learn's."""
     X, y = load_wine(return_X_y=True)
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
-    own, plain = [], []
+    own = []
+    plain = []
     for number in range(count + 1):
         model = GaussianNB(var_smoothing=10.0 ** (-9 - number))  # So that no run finds its results cached.
         own.append(ours(_wine({"estimator": model}, 10))[1])

@@ -61,7 +61,8 @@ def _folds(estimator: Any, count: int) -> Any:
 
 def _plain(case: _Case, nested: bool) -> _Side:
     X, y = _rows_of(case.data)
-    outer, inner = _folds(case.estimator, _OUTER_FOLDS), _folds(case.estimator, _INNER_FOLDS)
+    outer = _folds(case.estimator, _OUTER_FOLDS)
+    inner = _folds(case.estimator, _INNER_FOLDS)
     scoring = "neg_log_loss" if case.metric == "log_loss" else case.metric
     start = time.process_time()
     if nested:
@@ -78,7 +79,8 @@ def _plain(case: _Case, nested: bool) -> _Side:
 
 def _ours(cases: list[_Case], nested: bool) -> dict[str, _Side]:
     """Run the cases, those of one metric and data set together."""
-    sides, select = {}, "nested" if nested else "best"
+    sides = {}
+    select = "nested" if nested else "best"
     for metric, data in dict.fromkeys((case.metric, case.data) for case in cases):
         X, y = _rows_of(data)
         methods = {
@@ -123,7 +125,8 @@ def forests(trial: bool) -> list[Row]:
     `max_features`. The start of the workers is left out.
     """
     params = {"n_estimators": 20 if trial else 500, "random_state": 0}
-    forest, grid = RandomForestClassifier(**params), {"max_features": [2, 4]}
+    forest = RandomForestClassifier(**params)
+    grid = {"max_features": [2, 4]}
     cases = [
         _Case("Random forest, wine", forest, {}, "log_loss", "wine"),
         _Case("Random forest in a grid, wine", forest, grid, "log_loss", "wine"),
@@ -147,7 +150,8 @@ def tuning(trial: bool) -> list[Row]:
     svc = {"C": [2.0**power for power in range(-3, 8, 2)], "gamma": [2.0**power for power in range(-9, 2, 2)]}
     knn = {"n_neighbors": list(range(1, 26))}
     if trial:
-        svc, knn = {"C": [1, 2]}, {"n_neighbors": [1, 2]}
+        svc = {"C": [1, 2]}
+        knn = {"n_neighbors": [1, 2]}
     cases = [
         _Case("SVC, 36 points, by AUC", SVC(), svc, "roc_auc"),
         _Case("SVC, in a pipeline", *_scaled(SVC(), svc)),
@@ -169,7 +173,8 @@ def sizes(trial: bool) -> list[Row]:
     from xgboost import XGBClassifier
 
     counts = [5, 10] if trial else _SIZES
-    grid, seeded = {"n_estimators": counts}, {"random_state": 0}
+    grid = {"n_estimators": counts}
+    seeded = {"random_state": 0}
     cases = [
         _Case("Random forest, 50 to 250 trees", RandomForestClassifier(**seeded), grid),
         _Case("The same for regression", RandomForestRegressor(**seeded), grid, "r2", "progression"),

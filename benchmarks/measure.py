@@ -63,7 +63,9 @@ def memory(cost: Cost, theirs: Cost) -> str:
 @contextmanager
 def metered(interval: float = 0.2) -> Iterator[Cost]:
     """Wall time, and the memory of the processes that this one has started, sampled at an interval."""
-    cost, over, own = Cost(), threading.Event(), psutil.Process()
+    cost = Cost()
+    over = threading.Event()
+    own = psutil.Process()
     earlier = set(own.children(recursive=True))
 
     def sample() -> None:

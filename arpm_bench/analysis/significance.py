@@ -60,7 +60,8 @@ def wilcoxon_by_row(gaps: Floats, alternative: Alternative = "two-sided") -> tup
 
     As in SciPy, p is exact up to n = 13, or up to 50 without ties and zeros. Beyond that it is normal.
     """
-    n, sizes = gaps.shape[1], np.abs(gaps)
+    n = gaps.shape[1]
+    sizes = np.abs(gaps)
     ranks = stats.rankdata(sizes, axis=1)
     signed = np.sign(gaps) * ranks
     statistics = (ranks.sum(axis=1) - np.abs(signed.sum(axis=1))) / 2
@@ -82,7 +83,8 @@ def _exact_p(signed: Floats, alternative: Alternative) -> float:
     doubled = np.rint(2 * signed).astype(int)  # Tied ranks can end in a half.
     chances = _chances_of_sums(tuple(np.sort(np.abs(doubled)).tolist()))
     observed = doubled[doubled > 0].sum()
-    at_least, at_most = float(chances[observed:].sum()), float(chances[: observed + 1].sum())
+    at_least = float(chances[observed:].sum())
+    at_most = float(chances[: observed + 1].sum())
     return at_least if alternative == "greater" else min(1.0, 2 * min(at_least, at_most))
 
 
@@ -133,7 +135,8 @@ def spearman(first: ArrayLike, second: ArrayLike) -> tuple[float, float]:
     """Rho and its two-sided p, exact for up to nine pairs. NaN where it is undefined."""
     if not np.isfinite(np.append(first, second)).all():
         return math.nan, math.nan
-    x, y = stats.rankdata(tied(first)), stats.rankdata(tied(second))
+    x = stats.rankdata(tied(first))
+    y = stats.rankdata(tied(second))
     if len(x) < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return math.nan, math.nan
     rho, p = map(float, stats.spearmanr(x, y))

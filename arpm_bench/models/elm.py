@@ -113,11 +113,13 @@ def solve_by_svd(
     mixing: Floats, columns: Floats, targets: Floats, c_values: Sequence[float]
 ) -> list[Hyperplanes]:
     """Ridge regression of targets (K, n) on H = [columns', 1] mixing, at each C, from one SVD."""
-    p, n = len(mixing), columns.shape[1]
+    p = len(mixing)
+    n = columns.shape[1]
     stacked: Floats = np.vstack([columns, np.ones(n), targets]).T
     triangle = np.asarray(np.linalg.qr(stacked, mode="r"))[:p]
     left, singular, right = np.linalg.svd(triangle[:, :p] @ mixing, full_matrices=False)
-    projected, back = left.T @ triangle[:, p:], mixing @ right.T
+    projected = left.T @ triangle[:, p:]
+    back = mixing @ right.T
     solutions = [(back * (singular / (singular**2 + 1 / C))) @ projected for C in c_values]
     return [Hyperplanes(w[:-1].T, w[-1]) for w in solutions]
 
@@ -133,7 +135,8 @@ def solve_by_cholesky(
     inputs[:-1], inputs[-1] = columns, 1.0
     gram = mixing.T.dot(inputs.dot(inputs.T)).dot(mixing)
     moments = targets.dot(inputs.T).dot(mixing)
-    size, identity = gram.trace(), np.eye(len(gram))
+    size = gram.trace()
+    identity = np.eye(len(gram))
     for C in c_values:
         if size * C < _WORST_CONDITION:
             _, solution, _ = dposv((gram + identity / C).T, moments.T, lower=True, overwrite_a=True)

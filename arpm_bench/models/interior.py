@@ -17,11 +17,16 @@ _TO_BOUNDARY = 0.99
 def solve(Z: Floats, cost: Floats, tol: float, max_steps: int) -> tuple[Floats, bool]:
     """The best w (p,) found for the signed rows Z (n, p), and whether its duality gap is within tol."""
     n, p = Z.shape
-    w, state = np.zeros(p), np.array([np.ones(n), np.full(n, 2.0), cost / 2, cost / 2])
-    best, lowest, bound = w, np.inf, 0.0
+    w = np.zeros(p)
+    state = np.array([np.ones(n), np.full(n, 2.0), cost / 2, cost / 2])
+    best = w
+    lowest = np.inf
+    bound = 0.0
     for _ in range(max_steps):
-        products, a = state[:2] * state[2:], np.minimum(state[2], cost)
-        primal, v = float(w @ w / 2 + cost @ np.maximum(0, 1 - Z @ w)), a @ Z
+        products = state[:2] * state[2:]
+        a = np.minimum(state[2], cost)
+        primal = float(w @ w / 2 + cost @ np.maximum(0, 1 - Z @ w))
+        v = a @ Z
         if primal < lowest:
             best, lowest = w, primal
         bound = max(bound, a.sum() - v @ v / 2)
@@ -36,7 +41,8 @@ def solve(Z: Floats, cost: Floats, tol: float, max_steps: int) -> tuple[Floats, 
         centre = products.mean() * ((ahead[:2] * ahead[2:]).sum() / products.sum()) ** 3
         step, change = _newton_step(Z, w, state, root, q, r, centre - products - change[:2] * change[2:])
         t = _TO_BOUNDARY * _reach(state, change)
-        w, state = w + t * step, state + t * change
+        w = w + t * step
+        state = state + t * change
     return best, False
 
 

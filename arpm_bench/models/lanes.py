@@ -104,7 +104,8 @@ def sum_lanes(typing: Any, values: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         double = _VECTOR.element
-        name, kind = f"llvm.vector.reduce.fadd.v{LANES}f64", ir.FunctionType(double, [double, _VECTOR])
+        name = f"llvm.vector.reduce.fadd.v{LANES}f64"
+        kind = ir.FunctionType(double, [double, _VECTOR])
         reduce = cgutils.get_or_insert_function(builder.module, kind, name)
         return builder.call(reduce, [double(-0.0), arguments[0]], fastmath=["reassoc"])
 

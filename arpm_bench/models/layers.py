@@ -131,7 +131,8 @@ class Trainer:
 
     def fit(self, recipe: Recipe, draws: Sequence[Draw]) -> list[Layer]:
         """Fit one layer for each draw."""
-        signal, layers = Signal(recipe, self.X), []
+        signal = Signal(recipe, self.X)
+        layers = []
         history: tuple[Any, ...] = (recipe.scale,)
         for i, draw in enumerate(draws):
             scaler = MinMax.between(*extremes(signal.columns)) if recipe.scale else None
@@ -151,14 +152,16 @@ class Trainer:
     ) -> tuple[Any, Floats]:
         """The first C with the best training accuracy, and its decision values. New fits go into known."""
         fits = self.learner.fit(columns, seed, candidates)
-        best, most = None, -1
+        best = None
+        most = -1
         for C in candidates:
             while C not in known:
                 known.setdefault(*next(fits))
             decision = decide(known[C], columns)
             right = count_right(decision, self.y)
             if right > most:
-                best, most = (C, decision), right
+                best = (C, decision)
+                most = right
             if right == len(self.y):  # No later candidate can win.
                 break
         assert best is not None

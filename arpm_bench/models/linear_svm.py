@@ -119,7 +119,8 @@ class OneAgainstRest:
         if min(d, n) > NEWTON_MAX_COLUMNS:
             yield from (_liblinear(self.svm, columns.T, self.labels, C) for C in c_values)
             return
-        extended, basis = np.empty((d + 1, n)), None
+        extended = np.empty((d + 1, n))
+        basis = None
         extended[:d], extended[d] = columns, 1.0
         if d + 1 > n + 100:  # The solution lies in the span of the rows.
             basis = np.linalg.qr(extended)[0]
@@ -149,9 +150,13 @@ class OneAgainstRest:
 
     def _improved(self, start: "_Solution", rows: Floats, columns: Floats, costs: Floats) -> "_Solution":
         """Solve each problem from its start, with the slow solver where the quick one gives up."""
-        svm, W, duals, widths = self.svm, start.W.copy(), start.duals.copy(), []
+        svm = self.svm
+        W = start.W.copy()
+        duals = start.duals.copy()
+        widths = []
         for k, width in enumerate(start.widths):
-            y, cost = self.targets[k], costs[k]
+            y = self.targets[k]
+            cost = costs[k]
             next_width = hinge.solve(rows, columns, y, cost, W[k], duals[k], width, svm.tol, svm.max_steps)
             if not next_width:
                 p = len(columns)

@@ -165,7 +165,8 @@ def _suits(forest: Any, X: Any, y: Any) -> bool:
 
 def _grow_trees(pilot: Any, rows: Singles, y: Any, size: int) -> Iterator[tuple[Any, Floats | None]]:
     """Yield each tree of a forest that begins as the pilot does, and how much each row weighs in it."""
-    member, n = pilot.estimators_[0], len(rows)
+    member = pilot.estimators_[0]
+    n = len(rows)
     # How pickle makes an empty tree of this shape. The arguments differ between releases.
     make_tree, shape, *_ = member.tree_.__reduce__()
     codes = np.searchsorted(pilot.classes_, y) if is_classifier(pilot) else y
@@ -220,7 +221,8 @@ def _count(rows: Any, n: int) -> int:
 
 def _means(trees: Sequence[Any], rows: Singles, sizes: Sequence[int]) -> Floats:
     """Average the first trees, in the order in which scikit-learn adds them up: (sizes, rows, classes)."""
-    total, means = np.zeros((rows.shape[0], trees[0].max_n_classes)), {}
+    total = np.zeros((rows.shape[0], trees[0].max_n_classes))
+    means = {}
     for size, tree in enumerate(trees, 1):
         total += tree.predict(rows)
         if size in sizes:

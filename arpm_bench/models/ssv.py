@@ -116,7 +116,9 @@ class Tree:
     def grow(cls, X: Floats, y: Indices) -> "Tree":
         columns = np.ascontiguousarray(X.T)
         most = 2 * len(y)
-        feature, threshold, child = np.full(most, -1), np.zeros(most), np.full(most, -1)
+        feature = np.full(most, -1)
+        threshold = np.zeros(most)
+        child = np.full(most, -1)
         counts = np.zeros((most, y.max() + 1), np.int64)
         size = _grow(columns, y, columns.argsort(axis=1), feature, threshold, child, counts)
         return cls(feature[:size], threshold[:size], child[:size], counts[:size])

@@ -11,7 +11,7 @@ import numpy as np
 
 from arpm_bench.models.arpm.growth import IntervalSearch, MarginTest, default_eta
 from arpm_bench.models.arpm.nodes import Network, kernel_values, row_blocks
-from arpm_bench.models.arpm.strategies import DIRECTIONS, Rows
+from arpm_bench.models.arpm.strategies import DIRECTIONS, TrainingSet
 from arpm_bench.models.arrays import Floats, Indices
 
 PENALTIES = np.logspace(-4, 2, 13)
@@ -28,15 +28,18 @@ class IntervalBank:
     prior: Floats
 
     @classmethod
-    def fit(cls, rows: Rows, sample: Indices, rounds: int) -> tuple["IntervalBank", Floats]:
+    def fit(cls, rows: TrainingSet, sample: Indices, rounds: int) -> tuple["IntervalBank", Floats]:
         """Each round cuts the sample in three, and grows a machine without each part."""
-        X, y, prior = rows.X[sample], rows.y[sample], rows.prior
-        machines, held_out = [], np.zeros((len(sample), rows.n_classes))
+        X = rows.X[sample]
+        y = rows.y[sample]
+        prior = rows.prior
+        machines = []
+        held_out = np.zeros((len(sample), rows.n_classes))
         for _ in range(rounds):
             parts = np.empty(len(y), np.int64)
             parts[np.lexsort((rows.random.random_sample(len(y)), y))] = np.arange(len(y)) % _PARTS
             for out in (parts == part for part in range(min(_PARTS, len(y)))):
-                machines.append(_grow(Rows(X[~out], y[~out], rows.n_classes, rows.random)))
+                machines.append(_grow(TrainingSet(X[~out], y[~out], rows.n_classes, rows.random)))
                 held_out[out] += cls(machines[-1:], prior).scores(X[out]) / rounds
         return cls(machines, prior), held_out
 
@@ -48,8 +51,9 @@ class IntervalBank:
         return total / len(self.machines) - self.prior
 
 
-def _grow(rows: Rows) -> Network:
-    search, eta = IntervalSearch(rows, MarginTest(rows.y, 0.01), _PURITY, 1e-9), default_eta(rows)
+def _grow(rows: TrainingSet) -> Network:
+    search = IntervalSearch(rows, MarginTest(rows.y, 0.01), _PURITY, 1e-9)
+    eta = default_eta(rows)
     search.along_axes(eta, tested=False, limit=100)
     search.along_draws(_DRAWS, eta, patience=20, limit=60)
     return Network(search.nodes, [], "gaussian", rows.n_classes)
@@ -70,15 +74,21 @@ class KernelBank:
 
     @classmethod
     def fit(
-        cls, rows: Rows, sample: Indices, centres: Indices, stretch: Callable[[Floats], Floats], kernel: str,
+        cls,
+        rows: TrainingSet,
+        sample: Indices,
+        centres: Indices,
+        stretch: Callable[[Floats], Floats],
+        kernel: str,
         width: float,
-    ) -> tuple["KernelBank", Floats]:  # fmt: skip
+    ) -> tuple["KernelBank", Floats]:
         """Minimise |H b - Y|^2 + penalty b'K b, where K holds the nodes' values at each other's centres.
 
         The penalty is the one with the least leave-one-out error on the sample. H is never held whole.
         """
-        X, targets = stretch(rows.X), rows.targets
-        sigma = width * Rows(X, rows.y, rows.n_classes, rows.random).typical_distance(kernel)
+        X = stretch(rows.X)
+        targets = rows.targets
+        sigma = width * TrainingSet(X, rows.y, rows.n_classes, rows.random).typical_distance(kernel)
 
         def nodes(chosen: Indices | slice) -> Floats:
             return kernel_values(X[chosen], X[centres], sigma, kernel)
@@ -90,15 +100,18 @@ class KernelBank:
         if len(centres) == len(X):
             moments = spectrum[:, None] * (basis.T @ targets[centres])
         else:
-            gram, moments = np.zeros((len(spectrum),) * 2), np.zeros((len(spectrum), rows.n_classes))
+            gram = np.zeros((len(spectrum),) * 2)
+            moments = np.zeros((len(spectrum), rows.n_classes))
             for block in row_blocks(len(X), len(centres)):
                 features = nodes(block) @ basis
                 gram += features.T @ features
                 moments += features.T @ targets[block]
             spectrum, rotation = np.linalg.eigh(gram)
-            basis, moments = basis @ rotation, rotation.T @ moments
+            basis = basis @ rotation
+            moments = rotation.T @ moments
 
-        features, gains = nodes(sample) @ basis, 1 / (spectrum + PENALTIES[:, None])
+        features = nodes(sample) @ basis
+        gains = 1 / (spectrum + PENALTIES[:, None])
         leverages = gains @ (features**2).T
         errors = (targets[sample] - features @ (gains[:, :, None] * moments)) / (1 - leverages[:, :, None])
         best = (errors**2).sum(axis=(1, 2)).argmin()

@@ -9,18 +9,20 @@ import numpy as np
 from arpm_bench.models.arpm.clusters import cover_new_rows, find_clusters, raise_margin
 from arpm_bench.models.arpm.kernels import accept_kernels
 from arpm_bench.models.arpm.nodes import IntervalNode, KernelNode
-from arpm_bench.models.arpm.strategies import Rows
+from arpm_bench.models.arpm.strategies import TrainingSet
 from arpm_bench.models.arrays import Floats, Indices
 
 
-def default_eta(rows: Rows) -> int:
+def default_eta(rows: TrainingSet) -> int:
     """A tenth of the smallest class, and at least 3."""
     return max(3, math.ceil(min(map(len, rows.members)) / 10))
 
 
 def correlations(clusters: Indices, y: Indices) -> Floats:
     """Pearson's r, over all rows, between being in each cluster and being of its largest class."""
-    n, covered, counts = len(y), clusters[:, 1] - clusters[:, 0], clusters[:, 2:]
+    n = len(y)
+    covered = clusters[:, 1] - clusters[:, 0]
+    counts = clusters[:, 2:]
     class_size = np.bincount(y)[counts.argmax(axis=1)]
     covariance = n * counts.max(axis=1) - covered * class_size
     spread = np.sqrt(covered * (n - covered)) * np.sqrt(class_size * (n - class_size))
@@ -60,7 +62,7 @@ class IntervalSearch:
 
     def __init__(
         self,
-        rows: Rows,
+        rows: TrainingSet,
         test: MarginTest | CoverageTest,
         purity: float,
         tie: float,
@@ -72,7 +74,8 @@ class IntervalSearch:
 
     def along(self, direction: Floats, eta: int, *, tested: bool = True, first_only: bool = False) -> bool:
         """Offer the clusters along one direction, and say whether any became a node."""
-        rows, length = self.rows, direction.dot(direction) ** 0.5
+        rows = self.rows
+        length = direction.dot(direction) ** 0.5
         if length == 0:
             return False
         direction = direction / length
@@ -108,7 +111,7 @@ class IntervalSearch:
 
     def along_draws(
         self,
-        draws: Sequence[Callable[[Rows], Floats]],
+        draws: Sequence[Callable[[TrainingSet], Floats]],
         eta: int,
         patience: int,
         limit: int | None,
@@ -123,7 +126,7 @@ class IntervalSearch:
 
 
 def search_kernels(
-    rows: Rows,
+    rows: TrainingSet,
     test: MarginTest,
     draw_candidates: Callable[[], Indices],
     kernel: str,
@@ -132,7 +135,8 @@ def search_kernels(
     support: float,
 ) -> list[KernelNode]:
     """The kernels that pass the margin test, in one pass over the candidates for each width."""
-    columns, laplacian = np.ascontiguousarray(rows.X.T), kernel == "laplacian"
+    columns = np.ascontiguousarray(rows.X.T)
+    laplacian = kernel == "laplacian"
     too_narrow = np.zeros(len(rows.y))  # A width at which the row's kernel covers fewer than eta rows.
     nodes = []
     for sigma in map(float, sigmas):

@@ -24,7 +24,7 @@ from arpm_bench.models.arpm.nodes import METRICS, KernelNode, Network
 from arpm_bench.models.arpm.probabilities import fit_sharpness, probabilities
 from arpm_bench.models.arpm.readout import PairwiseSVM
 from arpm_bench.models.arpm.rules import list_rules
-from arpm_bench.models.arpm.strategies import CANDIDATES, DIRECTIONS, Rows
+from arpm_bench.models.arpm.strategies import CANDIDATES, DIRECTIONS, TrainingSet
 from arpm_bench.models.arrays import Floats, Indices, new_rows, training_set
 from arpm_bench.models.scaling import Standard
 
@@ -183,7 +183,7 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         raw, codes = training_set(self, X, y)
         self.scaler_, sizes = Standard.of(raw), np.bincount(codes)
         self.by_size_ = np.argsort(-sizes, kind="stable")
-        rows = Rows(self.scaler_(raw), codes, len(sizes), check_random_state(self.random_state))
+        rows = TrainingSet(self.scaler_(raw), codes, len(sizes), check_random_state(self.random_state))
         self.eta_ = int(self.eta or default_eta(rows))
         self.network_ = self._grow(rows)
         if self.readout == "lda":
@@ -236,7 +236,7 @@ class ARPMClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         if self.sigmas is not None and not min(self.sigmas, default=1) > 0:
             raise ValueError(f"sigmas must be positive, not {self.sigmas}.")
 
-    def _grow(self, rows: Rows) -> Network:
+    def _grow(self, rows: TrainingSet) -> Network:
         test = MarginTest(rows.y, self.min_gain) if self.margin else CoverageTest(rows.y)
         search = IntervalSearch(rows, test, self.purity, self.tie, self.min_correlation)
         kernels: list[KernelNode] = []

@@ -12,7 +12,7 @@ from sklearn.utils._param_validation import Interval
 
 from arpm_bench.models.arpm.banks import IntervalBank, KernelBank
 from arpm_bench.models.arpm.probabilities import fit_sharpness, probabilities
-from arpm_bench.models.arpm.strategies import Rows
+from arpm_bench.models.arpm.strategies import TrainingSet
 from arpm_bench.models.arpm.stretch import ByRelevance, ByScatter
 from arpm_bench.models.arrays import Floats, Indices, new_rows, training_set
 from arpm_bench.models.scaling import Standard
@@ -74,15 +74,19 @@ class ARPMPlusClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError("rounds and max_centres are both 0, which leaves no nodes. Raise one of them.")
         raw, codes = training_set(self, X, y)
         self.scaler_ = Standard.of(raw)
-        rows = Rows(self.scaler_(raw), codes, len(self.classes_), check_random_state(self.random_state))
+        rows = TrainingSet(
+            self.scaler_(raw), codes, len(self.classes_), check_random_state(self.random_state)
+        )
         order = _stratified_order(rows)
-        sample, centres = order[: self.max_rows], order[: self.max_centres]
+        sample = order[: self.max_rows]
+        centres = order[: self.max_centres]
 
         fitted: list[tuple[IntervalBank | KernelBank, Floats]] = []
         if self.rounds:
             fitted.append(IntervalBank.fit(rows, sample, self.rounds))
         if self.max_centres:
-            relevance, scatter = ByRelevance.of(rows.X, codes), ByScatter.of(rows.X, codes)
+            relevance = ByRelevance.of(rows.X, codes)
+            scatter = ByScatter.of(rows.X, codes)
             fitted.append(KernelBank.fit(rows, sample, centres, scatter, "gaussian", 1.0))
             fitted.append(KernelBank.fit(rows, sample, centres, relevance, "gaussian", 0.5))
             fitted.append(KernelBank.fit(rows, sample, centres, relevance, "laplacian", 1.0))
@@ -108,7 +112,7 @@ class ARPMPlusClassifier(ClassifierMixin, BaseEstimator):
         return np.stack([bank.scores(rows) for bank in self.banks_], axis=-1) @ self.weights_ + self.prior_
 
 
-def _stratified_order(rows: Rows) -> Indices:
+def _stratified_order(rows: TrainingSet) -> Indices:
     """The rows, shuffled so that every prefix keeps the class shares and starts with one of each class."""
     place = np.empty(len(rows.y))
     for members in rows.members:
@@ -122,6 +126,7 @@ def _weigh(held_out: Floats, targets: Floats) -> Floats:
     A pull towards equal weights, in proportion to the noise, steadies them when there are few rows.
     """
     n, _, banks = held_out.shape
-    A, b = held_out.reshape(-1, banks), targets.ravel()
+    A = held_out.reshape(-1, banks)
+    b = targets.ravel()
     pull = np.sqrt(_PULL_TO_EQUAL / n) * nnls(A, b)[1]
     return nnls(np.vstack([A, pull * np.eye(banks)]), np.append(b, np.full(banks, pull / banks)))[0]

@@ -11,7 +11,8 @@ def fit_sharpness(scores: Floats, y: Indices) -> float:
     """The s at which softmax(s * scores) is most likely. Platt's soft targets keep it finite."""
     behind = np.ascontiguousarray(scores.T)
     behind = behind - behind.max(axis=0)
-    own, doubt = behind[y, np.arange(len(y))], (1 / (np.bincount(y) + 2))[y]
+    own = behind[y, np.arange(len(y))]
+    doubt = (1 / (np.bincount(y) + 2))[y]
     aimed = (1 - doubt) @ own + doubt @ (behind.sum(axis=0) - own) / (len(behind) - 1)
 
     def loss(log_s: float) -> float:

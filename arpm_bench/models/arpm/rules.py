@@ -45,7 +45,8 @@ def _interval(node: IntervalNode, scaler: Standard, features: Sequence[str]) -> 
 
 
 def _kernel(node: KernelNode, kernel: str, scaler: Standard, features: Sequence[str]) -> str:
-    centre, widths = node.centre * scaler.sd + scaler.mean, node.sigma * scaler.sd
+    centre = node.centre * scaler.sd + scaler.mean
+    widths = node.sigma * scaler.sd
     centre[np.abs(centre) < 1e-12 * scaler.sd] = 0.0
     terms = (
         f"{name} = {at:.{_digits(abs(at) / width)}g} ± {width:.{_DIGITS}g}"

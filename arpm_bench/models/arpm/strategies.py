@@ -13,7 +13,7 @@ from arpm_bench.models.arrays import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class TrainingSet:
     """Standardised training rows, with the source of every random choice about them."""
 
     X: Floats
@@ -41,7 +41,8 @@ class Rows:
         overlapping = np.zeros(len(self.y), bool)
         classes = [(rows, self.X[rows], self.X[rows].mean(axis=0)) for rows in self.members]
         for (rows_a, a, centre_a), (rows_b, b, centre_b) in combinations(classes, 2):
-            t_a, t_b = a @ (centre_b - centre_a), b @ (centre_b - centre_a)
+            t_a = a @ (centre_b - centre_a)
+            t_b = b @ (centre_b - centre_a)
             overlapping[rows_a[t_a >= t_b.min()]] = overlapping[rows_b[t_b <= t_a.max()]] = True
         return np.flatnonzero(overlapping) if overlapping.any() else np.arange(len(self.y))
 
@@ -51,33 +52,33 @@ class Rows:
         return float(np.median(distances[distances > 0])) if distances.any() else 1.0
 
 
-def _border_point(rows: Rows) -> Floats:
+def _border_point(rows: TrainingSet) -> Floats:
     return rows.X[rows.border[rows.random.randint(len(rows.border))]]
 
 
-def _uniform(rows: Rows) -> Floats:
+def _uniform(rows: TrainingSet) -> Floats:
     return rows.random.random_sample(rows.X.shape[1:])
 
 
-def _signed(rows: Rows) -> Floats:
+def _signed(rows: TrainingSet) -> Floats:
     return rows.random.standard_normal(rows.X.shape[1:])
 
 
-def _centre_line(rows: Rows) -> Floats:
+def _centre_line(rows: TrainingSet) -> Floats:
     """Between two classes' centres, each estimated from a few rows so that no two draws are alike."""
     pair = rows.random.permutation(len(rows.members))[:2]
     centres = [rows.X[rows.random.choice(rows.members[k], 16)].mean(axis=0) for k in pair]
     return centres[0] - centres[-1]
 
 
-DIRECTIONS: dict[str, Callable[[Rows], Floats]] = {
+DIRECTIONS: dict[str, Callable[[TrainingSet], Floats]] = {
     "border": _border_point,
     "uniform": _uniform,
     "signed": _signed,
     "centres": _centre_line,
 }
 
-CANDIDATES: dict[str, Callable[[Rows, int], Indices]] = {
+CANDIDATES: dict[str, Callable[[TrainingSet, int], Indices]] = {
     "all": lambda rows, limit: np.arange(len(rows.y)),
     "border": lambda rows, limit: rows.random.permutation(rows.border)[:limit],
     "sample": lambda rows, limit: rows.random.permutation(len(rows.y))[:limit],

@@ -76,7 +76,8 @@ class Sweep:
         if method != "predict" or sparse.issparse(X):
             return None
         classes, codes = np.unique(y, return_inverse=True)
-        rows, test_rows = finite_floats(X), finite_floats(X_test)
+        rows = finite_floats(X)
+        test_rows = finite_floats(X_test)
         if len(classes) < 2 or rows is None or test_rows is None:
             return None
         labels = self.load()(estimator, points, rows, codes, test_rows)

@@ -22,7 +22,8 @@ _ROUNDING = 1e-9  # A lead of this share of the weights may come from the order 
 
 
 def sweep_knn(model: Any, points: Points, X: Any, y: Any, X_test: Any, method: str) -> Outputs | None:
-    ks, weightings = counts_of(model, points, "n_neighbors"), values_of(model, points, "weights")
+    ks = counts_of(model, points, "n_neighbors")
+    weightings = values_of(model, points, "weights")
     if ks is None or max(ks) > len(y) or not all(name in ("uniform", "distance") for name in weightings):
         return None
     # From half of the rows on, scikit-learn gives up its tree, and so rounds and breaks ties otherwise.
@@ -77,7 +78,8 @@ class _Search:
 
 def _predict(search: _Search, ks: Indices, weighting: str, method: str) -> Outputs | None:
     """Return the output for each k, (ks, test rows, ...)."""
-    classes, targets = None, search.y
+    classes = None
+    targets = search.y
     if isinstance(search.model, KNeighborsClassifier):
         classes, targets = np.unique(search.y, return_inverse=True)
     if np.shape(search.X_test)[0] * search.reach * (1 if classes is None else len(classes)) > MAX_VOTES:
@@ -138,7 +140,8 @@ def _at_stake(
     cuts, rows = np.nonzero(tied[:, ks].T)
     if len(rows) == 0:
         return at_stake
-    k, places = ks[cuts], np.arange(reach + 1)
+    k = ks[cuts]
+    places = np.arange(reach + 1)
     start = np.maximum.accumulate(np.where(tied, 0, places), axis=1)[rows, k]
     end = np.minimum.accumulate(np.where(tied, reach, places)[:, ::-1], axis=1)[rows, reach - k]
     changes = np.zeros((n_test, reach), np.int64)

@@ -19,7 +19,8 @@ def sweep_linear_svm(
 
 def sweep_elm(model: elm.ELMClassifier, points: Points, X: Floats, y: Indices, X_test: Floats) -> Indices:
     """One hidden layer and one SVD serve every C."""
-    labels, costs = np.empty((len(points), len(X_test)), np.int64), values_of(model, points, "C")
+    labels = np.empty((len(points), len(X_test)), np.int64)
+    costs = values_of(model, points, "C")
     for (n_hidden,), places in group_by(model, points, "n_hidden").items():
         sized = clone(model).set_params(n_hidden=n_hidden)
         hidden = elm.draw_hidden(sized, X.shape[1], sized.random_state)

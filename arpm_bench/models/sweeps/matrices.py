@@ -10,11 +10,15 @@ _BLOCK = 64
 
 def base_matrix(rows: Floats, n: int, distances: bool) -> Singles:
     """Return the products, or squared distances, of rows (m, d) with their first n."""
-    left, right = rows, rows[:n]
+    left = rows
+    right = rows[:n]
     if distances:  # |a - b|^2 = (-2 a, |a|^2, 1) . (b, 1, |b|^2)
-        lengths, ones = np.einsum("ij,ij->i", rows, rows)[:, None], np.ones((len(rows), 1))
-        left, right = np.hstack([-2 * rows, lengths, ones]), np.hstack([rows, ones, lengths])[:n]
-    matrix, columns = np.empty((len(rows), n), np.float32), np.ascontiguousarray(right.T)
+        lengths = np.einsum("ij,ij->i", rows, rows)[:, None]
+        ones = np.ones((len(rows), 1))
+        left = np.hstack([-2 * rows, lengths, ones])
+        right = np.hstack([rows, ones, lengths])[:n]
+    matrix = np.empty((len(rows), n), np.float32)
+    columns = np.ascontiguousarray(right.T)
     for start in range(0, len(rows), _BLOCK):  # So that the products in double precision stay in the cache.
         matrix[start : start + _BLOCK] = left[start : start + _BLOCK] @ columns
     return np.abs(matrix, out=matrix) if distances else matrix  # Rounding can take a zero below zero.

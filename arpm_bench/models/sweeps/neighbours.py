@@ -29,7 +29,8 @@ def search_directly(model: Any, X: Any, X_test: Any, k: int) -> Neighbours | Non
         return None
     if len(X) * len(X_test) > MAX_DIRECT_PAIRS or np.asarray(X).dtype == np.float32:
         return None
-    rows, test_rows = finite_floats(X), finite_floats(X_test)
+    rows = finite_floats(X)
+    test_rows = finite_floats(X_test)
     return None if rows is None or test_rows is None else nearest_rows(rows, test_rows, k)
 
 
@@ -38,10 +39,12 @@ def nearest_rows(X: Floats, X_test: Floats, k: int) -> Neighbours:
 
     Sorting values is several times quicker than sorting indices, so each value's last bits hold its row.
     """
-    (n, d), lengths = X.shape, np.einsum("ij,ij->i", X, X)
+    n, d = X.shape
+    lengths = np.einsum("ij,ij->i", X, X)
     keys = (-2 * X_test) @ X.T
     keys += lengths
-    bits, row_bits = keys.view(np.int64), (1 << n.bit_length()) - 1
+    bits = keys.view(np.int64)
+    row_bits = (1 << n.bit_length()) - 1
     bits &= ~row_bits
     bits |= np.arange(n)
     keys.partition(k - 1)

@@ -16,7 +16,8 @@ _SHAPING = ("fit_c", "scale", "alpha", "recurrent", "use_prev")
 
 def sweep_r2(model: R2Classifier, points: Points, X: Floats, y: Indices, X_test: Floats) -> Indices:
     """Fit each stack to its greatest depth, and read the shallower points from its stages."""
-    base, depths = recipe_of(model), values_of(model, points, "depth")
+    base = recipe_of(model)
+    depths = values_of(model, points, "depth")
     draws = draw_layers(model.random_state, max(depths), int(y.max()) + 1, X.shape[1] * model.copies)
     trainer = Trainer(base.estimator, X, y)
     labels = np.empty((len(points), len(X_test)), np.int64)

@@ -93,7 +93,8 @@ def solve_path(K: Singles, box: Floats, costs: Floats, max_steps: int) -> tuple[
 
     From the first cost that does not, the bias is NaN.
     """
-    path, biases = np.zeros((len(costs), len(box))), np.full(len(costs), np.nan)
+    path = np.zeros((len(costs), len(box)))
+    biases = np.full(len(costs), np.nan)
     return path, biases, _fill_path(K, box, costs, max_steps, path, biases, np.empty((3, len(box))))
 
 

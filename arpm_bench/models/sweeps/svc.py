@@ -23,7 +23,8 @@ def sweep_svc(model: SVC, points: Points, X: Any, y: Any, X_test: Any, method: s
     classes, codes = np.unique(y, return_inverse=True)
     if not _handles(model, method, len(classes)):
         return None
-    rows, test_rows = finite_floats(X), finite_floats(X_test)
+    rows = finite_floats(X)
+    test_rows = finite_floats(X_test)
     weights = np.ones(len(classes))
     if model.class_weight is not None:
         weights = compute_class_weight(model.class_weight, classes=classes, y=np.asarray(y))

@@ -11,7 +11,8 @@ _STOPS_OR_DROPS = ("early_stopping_rounds", "callbacks", "rate_drop", "one_drop"
 
 
 def sweep_xgboost(model: Any, points: Points, X: Any, y: Any, X_test: Any, method: str) -> Outputs | None:
-    sizes, settings = counts_of(model, points, "n_estimators"), model.get_params()
+    sizes = counts_of(model, points, "n_estimators")
+    settings = model.get_params()
     plain = settings["booster"] in (None, "gbtree") and not any(map(settings.get, _STOPS_OR_DROPS))
     if sizes is None or not plain:
         return None

@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from arpm_bench import ARPMPlusClassifier
 from arpm_bench.models.arpm import nodes
 from arpm_bench.models.arpm.banks import PENALTIES, IntervalBank, KernelBank
-from arpm_bench.models.arpm.strategies import Rows
+from arpm_bench.models.arpm.strategies import TrainingSet
 from arpm_bench.models.arpm.stretch import ByRelevance, ByScatter
 from tests.models.problems import blobs, parity, split
 
@@ -21,7 +21,7 @@ from tests.models.problems import blobs, parity, split
 def test_a_kernel_bank_is_ridge_regression_on_nystroem_features(monkeypatch, kernel, n_centres):
     monkeypatch.setattr(nodes, "_BLOCK_CELLS", 400)
     X, y, new = split(n=60)
-    rows, order = Rows(X, y, 3, np.random.RandomState(0)), np.random.default_rng(0).permutation(60)
+    rows, order = TrainingSet(X, y, 3, np.random.RandomState(0)), np.random.default_rng(0).permutation(60)
     bank, held_out = KernelBank.fit(rows, order, order[:n_centres], np.asarray, kernel, 0.5)
 
     name, gamma = ("rbf", 0.5 / bank.sigma**2) if kernel == "gaussian" else (kernel, 1 / bank.sigma)
@@ -36,7 +36,7 @@ def test_a_kernel_bank_is_ridge_regression_on_nystroem_features(monkeypatch, ker
 
 def test_held_out_interval_scores_know_nothing_of_shuffled_classes():
     X, y = np.random.default_rng(0).normal(size=(300, 8)), np.arange(300) % 5
-    bank, held_out = IntervalBank.fit(Rows(X, y, 5, np.random.RandomState(0)), np.arange(300), 2)
+    bank, held_out = IntervalBank.fit(TrainingSet(X, y, 5, np.random.RandomState(0)), np.arange(300), 2)
     assert len(bank.machines) == 6
     assert (held_out.argmax(axis=1) == y).mean() < 0.27
     assert (bank.scores(X).argmax(axis=1) == y).mean() > 0.7
