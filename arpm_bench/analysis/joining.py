@@ -7,8 +7,7 @@ from itertools import combinations
 
 import pandas as pd
 
-from arpm_bench.analysis.changes import have_same_splits
-from arpm_bench.analysis.merging import other_metric
+from arpm_bench.analysis.changes import have_same_splits, other_metric
 from arpm_bench.comparison.long_table import Scale, Score, long_table
 from arpm_bench.errors import InputError
 from arpm_bench.results.tables import Results

@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from arpm_bench.analysis.changes import have_same_splits
+from arpm_bench.analysis.changes import have_same_splits, other_metric
 from arpm_bench.analysis.tabulation import completed
 from arpm_bench.errors import InputError
-from arpm_bench.results.manifest import DatasetRecord, Manifest, MergedRun
+from arpm_bench.results.manifest import DatasetRecord, MergedRun
 from arpm_bench.results.predictions import join_predictions
 from arpm_bench.results.tables import COLUMNS, Results, frame
 
@@ -73,21 +73,6 @@ def _mismatch(ours: Results, theirs: Results) -> str:
     for key in ours.rival_figures.keys() & theirs.rival_figures.keys():
         if ours.rival_figures[key] != theirs.rival_figures[key]:
             return f'both have a published rival "{key[1]}", with other figures on {key[0]}. Rename one.'
-    return ""
-
-
-def other_metric(ours: Manifest, theirs: Manifest) -> str:
-    """Say where a run has another metric than an earlier one, or the same name for another, if it does."""
-    for name, dataset in ours.datasets.items():
-        other = theirs.datasets.get(name)
-        # Under `task: mixed`, the metric of a set that was not loaded is a guess.
-        if other and dataset.digest and other.digest and dataset.metric != other.metric:
-            where = f" on {name}" if len(ours.main_metrics) + len(theirs.main_metrics) > 2 else ""
-            return f"it holds {dataset.metric}{where}, not {other.metric}"
-    earlier = {metric.name: metric for metric in theirs.own_metrics}
-    for metric in ours.own_metrics:
-        if earlier.get(metric.name, metric) != metric:
-            return f"its {metric.name} is another metric of that name"
     return ""
 
 

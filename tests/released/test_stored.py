@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 from arpm_bench.report.folder import read_results
+from arpm_bench.results.folder import read_whole
 
-FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "format-1"
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+STORED = sorted(path.name for path in FIXTURES.glob("format-*"))
 
 TELLS_ITS_SEED = """
 import warnings
@@ -21,13 +23,25 @@ class Tells(DummyClassifier):
 """
 
 
-@pytest.mark.parametrize("table", ["summary", "folds", "grid", "claims"])
-def test_a_stored_config_gives_its_stored_tables(measure, table):
-    stored = pd.read_csv(FORMAT_1 / "results" / f"{table}.csv").dropna(axis="columns", how="all")
-    stored = stored.drop(columns="detail", errors="ignore")  # Prose may be reworded.
-    for results in (measure(FORMAT_1 / "study.yaml"), read_results(FORMAT_1 / "results")):
-        found = pd.read_csv(StringIO(getattr(results, table).to_csv()))[stored.columns]
-        pd.testing.assert_frame_equal(found, stored)
+@pytest.mark.parametrize("name", STORED)
+def test_a_stored_config_gives_its_stored_tables(measure, name):
+    folder = FIXTURES / name / "results"
+    both = measure(FIXTURES / name / "study.yaml"), read_results(folder)
+    for path in set(folder.glob("*.csv")) - {folder / "times.csv"}:
+        stored = pd.read_csv(path).dropna(axis="columns", how="all")
+        stored = stored.drop(columns="detail", errors="ignore")  # Prose may be reworded.
+        for results in both:
+            found = pd.read_csv(StringIO(getattr(results, path.stem).to_csv()))[stored.columns]
+            pd.testing.assert_frame_equal(found, stored, obj=path.name)
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_stored_folder_opens_whole_and_has_its_comparisons(name):
+    results = read_whole(FIXTURES / name / "results")
+    methods = list(results.record.config.methods)
+    assert sorted(results.leaderboard["method"]) == sorted([*methods, *results.record.rivals])
+    assert (list(results.leans["method"]), len(results.margins)) == (methods, len(results.leaderboard) - 1)
+    assert list(results.summary["metric"]) == [results.metric_of(name).name for name, _ in results.cells]
 
 
 def test_model_seeds_keep_their_values(measure, tmp_path, monkeypatch):
