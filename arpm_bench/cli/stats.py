@@ -8,11 +8,12 @@ import typer
 from arpm_bench.cli import table as options
 from arpm_bench.cli.console import say
 
-_SCORE_COLUMNS = (None, "mean", "published", "corrected")
-
 
 def stats(
-    table: Annotated[Path, typer.Argument(help=f"{options.FORMATS}; or a results folder.")],
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="TABLE...", help=f"{options.FORMATS}; or one or more results folders."),
+    ],
     control: Annotated[
         str | None,
         typer.Option(metavar="METHOD", help="Test one-sidedly that this method is better than each other."),
@@ -29,23 +30,20 @@ def stats(
     keep: options.Keep = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Write the critical-difference diagram and a LaTeX table here."),
+        typer.Option(metavar="DIR", help="Write the leaderboard, LaTeX tables and plots here."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every method and pair.")] = False,
 ) -> None:
-    """Ranks and tests for any data set x method table."""
-    from arpm_bench.analysis.ranking import rank_methods
-    from arpm_bench.published.scores import read_scores
+    """Leaderboard, ranks and tests for any data set x method table."""
+    from arpm_bench.api.comparing import compare
     from arpm_bench.report.terminal import print_ranking
-    from arpm_bench.results.folder import read_results
 
-    if (table / "manifest.json").is_file() and column in _SCORE_COLUMNS:
-        lower_is_better |= not read_results(table).record.metric.higher_is_better
     choices = options.choices_from(methods_in_rows, methods_in_columns, part, number, column, ignore, keep)
-    scores = read_scores(table, choices, lower_is_better)
-    ranking = rank_methods(scores, control, lower_is_better)
+    found = compare(paths, choices, control, lower_is_better)
     if out is not None:
-        from arpm_bench.report.ranking import write_ranking
+        from arpm_bench.report.stats_folder import write_stats
 
-        say(f"Wrote {', '.join(map(str, write_ranking(scores, ranking, lower_is_better, out)))}.")
-    print_ranking(ranking, as_json)
+        written = write_stats(found.long, found.ranking, found.leaderboard, out, reads=paths)
+        say(f"Wrote {', '.join(map(str, written))}.")
+    print_ranking(found.ranking, as_json, leaderboard=found.leaderboard, verbose=verbose)
