@@ -96,6 +96,3 @@ def lean_rates(_: str) -> Sequence[Block]:
         for case in json.loads(STORED.read_text(encoding="utf-8"))["cases"]
     ]
     return [TextTable(header, rows, "r" * len(header))]
-
-
-WRITERS = (margins_headline, margins_by_table, lean_rates)
