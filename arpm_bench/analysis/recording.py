@@ -10,7 +10,7 @@ from arpm_bench import __version__
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.schema import DatasetEntry
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.facts import facts
+from arpm_bench.data.facts import facts, shape
 from arpm_bench.results import json_text
 from arpm_bench.results.cells import Cell, SplitFacts
 from arpm_bench.results.manifest import FORMAT, CellRecord, DatasetRecord
@@ -86,7 +86,7 @@ def _describe(
         if dataset.weights is not None:
             fields["weight"] = entry.weight if isinstance(entry.weight, str) else "given"
     if dataset is not None and splits is not None:
-        fields |= split_fields(splits)
+        fields |= _split_fields(splits)
     return DatasetRecord(**fields)
 
 
@@ -102,8 +102,14 @@ def _data_fields(dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def split_fields(splits: SplitFacts) -> dict[str, Any]:
-    """Give what a `DatasetRecord` holds of the splits."""
+def split_record(dataset: Dataset | None, splits: SplitFacts | None) -> DatasetRecord:
+    """Record only as much of a data set as a tolerance needs, which costs no pass over its rows."""
+    if dataset is None or splits is None:
+        return DatasetRecord(label="")
+    return DatasetRecord(label=dataset.name, facts=shape(dataset), **_split_fields(splits))
+
+
+def _split_fields(splits: SplitFacts) -> dict[str, Any]:
     same_names = ("kind", "count", "scored_rows", "test_rows", "pooled", "test_share", "no_t_test")
     fields = {name: getattr(splits, name) for name in same_names}
     return fields | {"splits": splits.digest, "protocol": splits.description}

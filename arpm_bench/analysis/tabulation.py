@@ -11,16 +11,15 @@ import numpy as np
 
 from arpm_bench.analysis.claims import judge_claims
 from arpm_bench.analysis.readings import judge_readings
-from arpm_bench.analysis.recording import make_manifest, portable, split_fields
+from arpm_bench.analysis.recording import make_manifest, portable, split_record
 from arpm_bench.analysis.verdicts import Verdict, exact_decimals, judge_cell
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.grids import Point
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.facts import shape
 from arpm_bench.metrics import Metric
 from arpm_bench.published.figure import Figure
 from arpm_bench.results.cells import Cell, ReadingResult
-from arpm_bench.results.manifest import DatasetRecord, Manifest
+from arpm_bench.results.manifest import Manifest
 from arpm_bench.results.predictions import tabulate_predictions
 from arpm_bench.results.tables import COLUMNS, Results, SummaryRow, frame
 
@@ -128,11 +127,7 @@ def summarise(experiment: Experiment, dataset: Dataset | None, cell: Cell) -> Su
     elif cell.dataset in published.not_comparable:
         judged, reason = Verdict("not comparable"), published.not_comparable[cell.dataset]
     else:
-        splits = DatasetRecord(
-            label=cell.dataset,
-            facts=shape(dataset) if dataset else {},
-            **split_fields(cell.splits) if cell.splits else {},
-        )
+        splits = split_record(dataset, cell.splits)
         chosen = published.tolerance
         tolerance = chosen.get(cell.dataset) if isinstance(chosen, dict) else chosen
         judged = judge_cell(mean, sd, figure, splits, metric, tolerance, published.test_rows)

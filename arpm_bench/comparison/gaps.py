@@ -44,7 +44,7 @@ class Gaps:
     """(data sets, methods), with NaN for a wild cell too."""
     wild: Mask
     columns: list[int]
-    """The methods that have such a cell."""
+    """The methods that have a judged cell."""
     tolerances: Floats
     """(data sets,) the mean T, in the unit of the gaps."""
     relative: bool
@@ -68,10 +68,9 @@ class Gaps:
         error = math.sqrt(np.sum((weights * (values - size)) ** 2 / (1 - weights)))
         critical = float(special.stdtrit(n - 1, 1 - tail))
         least = min(_LEAST_SHARE if self.relative else _LEAST_POINTS, float(np.median(tolerances)) / 2)
-        detectable = max(
-            error * float(special.nctdtrinc(n - 1, 1 - _POWER, critical)),
-            least + error * float(special.stdtrit(n - 1, _POWER)),
-        )
+        to_be_sure = error * float(special.nctdtrinc(n - 1, 1 - _POWER, critical))
+        to_matter = least + error * float(special.stdtrit(n - 1, _POWER))
+        detectable = max(to_be_sure, to_matter)
         reach = critical * error
         return Shift(n, size, size - reach, size + reach, detectable, abs(size) > max(reach, least))
 

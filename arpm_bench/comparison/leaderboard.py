@@ -73,6 +73,8 @@ def leaderboard(long: pd.DataFrame, anchor: str | None = None) -> pd.DataFrame:
     players = plays.sum(axis=1, keepdims=True)
     ratings, samples = _ratings(panel, won, anchor)
     low, high = np.quantile(samples, _INTERVAL, axis=0) if len(won) > 1 else (math.nan, math.nan)
+    # A resample lacks some data sets, so its order is cleaner, and that can carry an end method further out.
+    low, high = np.minimum(low, ratings), np.maximum(high, ratings)
     table = pd.DataFrame(
         {
             "method": panel.methods,

@@ -36,10 +36,13 @@ def majority_columns(long: pd.DataFrame, shares: Mapping[str, float]) -> list[Ma
     Figures that are not known to be in percent are taken as fractions if none is above 1.
     """
     rows = long[long["dataset"].isin(list(shares))].dropna(subset="figure")
+    if rows.empty:
+        return []
     are_fractions = not rows["percent"].any() and rows["figure"].max() <= 1
     points = rows["figure"] * (100 if are_fractions else 1)
     accuracies = points.where(rows["sign"] > 0, 100 - points)
-    rows = rows.assign(whole=points.round(9) % 1 == 0, off=(accuracies - rows["dataset"].map(shares)).abs())
+    distances = (accuracies - rows["dataset"].map(shares)).abs()
+    rows = rows.assign(whole=points.round(9) % 1 == 0, off=distances)
     found = []
     for (method, source), column in rows.groupby(["method", "source"], sort=False):
         is_rounded = source == "published" and column["whole"].all()

@@ -85,26 +85,19 @@ def margins(long: pd.DataFrame, control: str) -> list[Margin]:
 
 def _margin(panel: Panel, gaps: Gaps, ours: int, theirs: int) -> Margin:
     pair = [ours, theirs]
-    has_figure, has_failed = np.isfinite(panel.standing[:, pair]), np.isneginf(panel.standing[:, pair])
-    shared = has_figure.all(axis=1)
-    measured, published = (
-        panel.leads(merits[:, [ours]], merits[:, [theirs]])[:, 0]
-        for merits in (panel.standing, panel.published)
-    )
+    our_merits, their_merits = panel.standing[:, ours], panel.standing[:, theirs]
+    shared = np.isfinite(our_merits) & np.isfinite(their_merits)
+    we_failed = np.isneginf(our_merits) & np.isfinite(their_merits)
+    they_failed = np.isneginf(their_merits) & np.isfinite(our_merits)
+    measured = _leads(panel, panel.standing, ours, theirs)
+    published = _leads(panel, panel.published, ours, theirs)
     mean, low, high = _mean_with_interval(measured[shared])
-    we_failed, they_failed = (has_failed & has_figure[:, ::-1]).T
     support = "inconclusive"
     if low > 0 and not we_failed.any():
         support = "supported"
     elif high < 0 and not they_failed.any():
         support = "contradicted"
-    overstated, detectable = None, math.nan
-    if ours in gaps.columns and theirs in gaps.columns:
-        is_tame = ~np.isnan(gaps.table[:, pair]).any(axis=1)
-        excess = gaps.shift(
-            np.where(is_tame, published - measured, math.nan), LEVEL / (len(gaps.columns) - 1)
-        )
-        overstated, detectable = excess.is_clear and excess.size > 0, excess.detectable
+    overstated, detectable = _overstatement(gaps, pair, published - measured)
     return Margin(
         rival=panel.methods[theirs],
         datasets=int(shared.sum()),
@@ -120,6 +113,21 @@ def _margin(panel: Panel, gaps: Gaps, ours: int, theirs: int) -> Margin:
         failed=panel.names(we_failed),
         wild=() if overstated is None else panel.names(gaps.wild[:, pair].any(axis=1)),
     )
+
+
+def _leads(panel: Panel, merits: Floats, ours: int, theirs: int) -> Floats:
+    """Give one column's lead over another on each data set."""
+    return panel.leads(merits[:, [ours]], merits[:, [theirs]]).ravel()
+
+
+def _overstatement(gaps: Gaps, pair: list[int], excess: Floats) -> tuple[bool | None, float]:
+    """Test whether the published leads clearly exceed the measured ones, and say how much would show."""
+    if not set(pair) <= set(gaps.columns):
+        return None, math.nan
+    is_set_aside = np.isnan(gaps.table[:, pair]).any(axis=1)
+    rivals = len(gaps.columns) - 1
+    shift = gaps.shift(np.where(is_set_aside, math.nan, excess), LEVEL / rivals)
+    return shift.is_clear and shift.size > 0, shift.detectable
 
 
 def _mean_with_interval(leads: Floats) -> tuple[float, float, float]:

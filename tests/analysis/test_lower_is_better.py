@@ -5,7 +5,7 @@ import pytest
 from arpm_bench.analysis.contrasts import against_control
 from arpm_bench.analysis.effects import effects, surfaces
 from arpm_bench.analysis.gate import judge
-from arpm_bench.report.statistics import ranking_of
+from arpm_bench.report.sections.statistics import ranking_of
 from tests import made_up
 
 

@@ -61,6 +61,11 @@ def test_an_interval_comes_from_the_leaderboards_of_resampled_data_sets():
     assert board(scores[:1])[["elo_low", "elo_high"]].isna().all(axis=None)
 
 
+def test_an_interval_holds_the_estimate():
+    found = board(np.random.default_rng(0).normal(np.arange(25), 0.6, (8, 25)))
+    assert found["elo"].between(found["elo_low"], found["elo_high"]).all()
+
+
 def test_a_clean_sweep_has_finite_odds_of_its_wins_and_one_tie():
     found = board([[2, 1]] * 4)
     assert found["elo"]["A"] - found["elo"]["B"] == pytest.approx(400 * math.log10(4.5 / 0.5))
