@@ -82,7 +82,7 @@ def margins_by_table(_: str) -> Sequence[Block]:
 def lean_rates(_: str) -> Sequence[Block]:
     """Lay out the stored run of benchmarks/conclusions.py."""
     header = ["Data sets", "Folds", "Columns", "An honest table is flagged", "1.5 points are named"]
-    header += ["Median `detectable`", "That size is named"]
+    header += ["Median detectable", "That size is named"]
     rows = [
         [
             str(case["datasets"]),

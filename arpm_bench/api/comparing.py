@@ -10,7 +10,7 @@ import pandas as pd
 
 from arpm_bench.analysis.conclusions import majority_shares
 from arpm_bench.analysis.joining import SCORE_COLUMNS, join_runs
-from arpm_bench.analysis.ranking import Ranking, merits, rank_methods
+from arpm_bench.analysis.ranking import Ranking, can_rank, merits, rank_methods
 from arpm_bench.analysis.recording import majority_share
 from arpm_bench.comparison.leaderboard import leaderboard
 from arpm_bench.comparison.long_table import Scale, Score, long_table
@@ -63,10 +63,22 @@ def compare(
         other = next(path for path in paths if not (path / MANIFEST).is_file())
         raise InputError(f"{other}: not a results folder. Give one table, or only results folders.")
     table = merits(read.long).reindex(index=read.datasets, columns=read.methods)
+    _require_a_full_row(table)
     ranking = rank_methods(table, control)
     for column in majority_columns(read.long, read.shares):
         log.warning("%s", column)
     return Compared(read.long, ranking, leaderboard(read.long, read.anchor))
+
+
+def _require_a_full_row(table: pd.DataFrame) -> None:
+    """Name the methods to leave out, if the tests fail only for their gaps."""
+    scored = table.dropna(how="all").dropna(axis="columns", how="all")
+    with_gaps = list(scored.columns[scored.isna().any()])
+    if not can_rank(table) and can_rank(scored.drop(columns=with_gaps)):
+        raise InputError(
+            "there is nothing to compare, since no data set has a score for every method. "
+            f"Leave out those that have gaps with --ignore: {', '.join(with_gaps)}."
+        )
 
 
 def _read_folders(paths: Sequence[Path], choices: Choices, lower_is_better: bool) -> _Read:

@@ -89,6 +89,11 @@ def test_folders_that_contradict_each_other_are_refused(call, folders, other, pr
     assert problem in " ".join(done.stderr.split())
 
 
+def test_methods_whose_gaps_leave_no_full_row_are_named(call, tmp_path):
+    (tmp_path / "t.csv").write_text("dataset,A,B,C,D\na,1.5,2.5,3.5,\nb,1.5,3.5,,2.5\n")
+    assert "--ignore: C, D." in " ".join(call("stats", "t.csv").stderr.split())
+
+
 def test_a_column_that_equals_the_largest_class_of_known_data_is_noted(call, tmp_path):
     (tmp_path / "t.csv").write_text("dataset,SVM,Mine\nIris,33.3,96.0\nWine,39.9,97.2\nother,70.5,80.1\n")
     note = " ".join(call("stats", "t.csv").stderr.split())
