@@ -24,13 +24,17 @@ def init(
     column: options.Column = None,
     ignore: options.Ignore = None,
     keep: options.Keep = None,
+    page: options.Page = None,
+    dataset_column: options.DatasetColumn = None,
+    method_column: options.MethodColumn = None,
+    decimal: options.DecimalMark = None,
 ) -> None:
     """Write a commented starter config: one that runs as it is, or one for a paper's table."""
     from arpm_bench.config.from_table import write_from_table
     from arpm_bench.config.starter import write_starter
     from arpm_bench.published.choices import Choices
 
-    choices = options.choices_from(methods_in_rows, methods_in_columns, part, number, column, ignore, keep)
+    choices = options.choices_in(locals())
     if source is not None:
         figures = write_from_table(file, source, choices)
         print(f"Wrote {file} and {figures}. Settle each line marked TODO, then: arpm-bench check {file}")

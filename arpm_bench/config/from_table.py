@@ -15,7 +15,7 @@ from arpm_bench.metrics import DEFAULT_METRICS, METRICS, Metric, Task
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.scores import read_bare_table, wide_csv
 from arpm_bench.published.table import PaperTable
-from arpm_bench.published.words import fold, metrics_mentioned, named_metric, plain_name
+from arpm_bench.published.words import fold, named_metric, plain_name
 from arpm_bench.text import printable
 
 
@@ -84,10 +84,25 @@ def _published_lines(table: PaperTable, figures: str, metric: Metric, unmatched:
 def _stated_metric(table: PaperTable) -> Metric | None:
     """The one metric that the heading of the figures names, or else the caption."""
     for text in (table.measure, table.corner, table.caption):
-        mentioned = [named] if (named := named_metric(text)) else metrics_mentioned(text)
+        mentioned = [named] if (named := named_metric(text)) else _metrics_mentioned(text)
         if len(mentioned) == 1:
             return mentioned[0]
     return None
+
+
+def _metrics_mentioned(caption: str) -> list[Metric]:
+    """The metrics that a sentence names. "Mean squared error" does not name the error rate as well."""
+    text = re.sub(r"(standard|std) err\w*", "", " ".join(re.findall(r"[^\W_]+", caption.casefold())))
+    text = text.replace("misclassification rate", "error rate")
+    phrases = {
+        plain_name(phrase): metric for metric in METRICS.values() for phrase in (metric.name, metric.title)
+    }
+    mentioned = {}
+    for phrase in sorted(phrases, key=len, reverse=True):
+        text, count = re.subn(rf"\b{re.escape(phrase)}s?\b", "", text)
+        if count:
+            mentioned[phrases[phrase].name] = phrases[phrase]
+    return list(mentioned.values())
 
 
 def _matches(printed_names: list[str], metric: Metric | None) -> dict[str, list[str]]:

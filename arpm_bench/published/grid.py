@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arpm_bench.data.readers.delimited import Row
+from arpm_bench.text import printable
 
 __all__ = ["SPANNED", "Grid", "Row", "clean", "filled", "padded"]
 
@@ -25,6 +26,21 @@ class Grid:
     """Whether it was laid out for a page, where methods are in rows as often as in columns."""
     advice: str = ""
     """A sentence on what may have spoilt a cell."""
+    warning: str = ""
+    """A sentence on why figures that parse may yet be wrong."""
+    number: str = ""
+    """The paper's own, such as 3 or IV."""
+    page: int | None = None
+
+    def shown(self, rows: int = 12, columns: int = 8) -> str:
+        """Lay out the first rows and columns for a message. An arrow marks a cell that is spanned."""
+        lines = [
+            [str(line), *(printable(cell.replace(SPANNED, "<-"))[:16] for cell in cells[:columns])]
+            for line, cells in padded([row for row in self.rows if filled(row.cells)][:rows])
+        ]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        laid_out = [f"  {' | '.join(map(str.ljust, line, widths))}".rstrip() for line in lines]
+        return "\n".join(["The table starts like this, by line:", *laid_out]) if lines else ""
 
 
 def clean(text: str) -> str:

@@ -2,14 +2,14 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.metrics import METRICS, Metric
-from arpm_bench.published.choices import Choices, ConfigNames
+from arpm_bench.published.choices import Choices
 from arpm_bench.published.figure import Figure
 from arpm_bench.published.options import Published
 from arpm_bench.published.stored import stored_figures, table_file
@@ -101,8 +101,11 @@ def read_published(
         cells = [(0, key, figure) for key, figure in stored if set(key).isdisjoint(published.ignore)]
         figures = _matched(cells, path, rows, columns, published)
     else:
-        names = ConfigNames(rows.has, columns.has, metric if isinstance(metric, Metric) else None)
-        table = read_table(path, _choices(published, names))
+        options = published.model_dump(include={field.name for field in fields(Choices)})
+        options["part"] = [published.part] if isinstance(published.part, str) else published.part
+        options["config"] = {"datasets": rows.has, "methods": columns.has}
+        options["metric"] = metric if isinstance(metric, Metric) else None
+        table = read_table(path, Choices(**options))
         printed = [(entry.line, (entry.dataset, entry.method), entry) for entry in table.entries]
         entries = _matched(printed, path, rows, columns, published)
         metrics = {name: metric if isinstance(metric, Metric) else metric(name) for name, _ in entries}
@@ -121,12 +124,6 @@ def read_figures(
 ) -> dict[Key, Figure]:
     """Read only the figures of a config's table, under one of the built-in metrics."""
     return read_published(published, datasets, methods, labels, METRICS[metric_name]).figures
-
-
-def _choices(published: Published, names: ConfigNames) -> Choices:
-    options = {field.name: getattr(published, field.name, field.default) for field in fields(Choices)}
-    part = [published.part] if isinstance(published.part, str) else published.part
-    return replace(Choices(**options), part=part, config=names)
 
 
 def _matched(

@@ -21,10 +21,18 @@ class Published(TableSource):
     """Inferred when that is unambiguous."""
     column: Name | None = None
     """In a long table with several columns of figures, the one to read."""
+    dataset_column: Name | None = None
+    """In a long table, the heading of the data sets' names; inferred from the usual ones."""
+    method_column: Name | None = None
+    """The same for the methods' names."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark. The other one may then group thousands."""
     methods_in: Literal["rows", "columns"] | None = None
     """In a wide table; inferred from the names."""
     table: Name | None = None
     """In a file with several tables or sheets, the number or the name of the one to read."""
+    page: Count | None = None
+    """In a PDF, the page that has the table, counted from 1."""
     part: tuple[Name, ...] | Name = ()
     """In a table with several metrics or blocks, the heading of the one to read."""
     keep: tuple[Name, ...] = ()

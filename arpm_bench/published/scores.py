@@ -3,7 +3,6 @@
 import csv
 import io
 import logging
-import math
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -13,8 +12,10 @@ import pandas as pd
 
 from arpm_bench.errors import InputError
 from arpm_bench.published.choices import Choices
-from arpm_bench.published.table import Entry, PaperTable, read_table
-from arpm_bench.published.words import fold, says_lower_is_better
+from arpm_bench.published.formats.opening import WhichPdfTableError
+from arpm_bench.published.reading.figures import Entry
+from arpm_bench.published.table import PaperTable, read_table
+from arpm_bench.published.words import LOSSES, direction, fold, mentions
 from arpm_bench.text import printable, quoted
 
 log = logging.getLogger(__name__)
@@ -54,14 +55,7 @@ class Scores:
 
 
 def read_directed_scores(path: Path, choices: Choices | None = None, lower_is_better: bool = False) -> Scores:
-    """Read scores, and each data set's direction. `lower_is_better` is for those that have no arrow."""
-    figures = read_scores(path, choices, lower_is_better)
-    directions = {name: "↓" in name or (lower_is_better and "↑" not in name) for name in figures.index}
-    return Scores(figures, directions, {})
-
-
-def read_scores(path: Path, choices: Choices | None = None, lower_is_better: bool = False) -> pd.DataFrame:
-    """Scores as they are printed, with the data sets in the rows and NaN for none."""
+    """Read scores, and each data set's direction: by its arrow, else by the flag, else by its metric."""
     table = read_bare_table(path, choices or Choices())
     if len(table.methods) < 2:
         raise InputError(
@@ -69,25 +63,68 @@ def read_scores(path: Path, choices: Choices | None = None, lower_is_better: boo
             f"{', '.join(table.methods) or 'none'}. "
             "Give a column of data set names, then one column for each method."
         )
-    if says_lower_is_better(table.measure or f"{table.corner} {table.caption}") and not lower_is_better:
-        log.warning("%s: the table seems to hold errors. If so, pass --lower-is-better.", table.path)
-    means = {
-        (entry.dataset, entry.method): float(entry.numbers.mean) for entry in table.entries if entry.numbers
+    metrics = {entry.dataset: entry.metric for entry in table.entries if entry.metric}
+    directions = {
+        name: _is_lower_better(name, metrics.get(name, ""), lower_is_better) for name in table.datasets
     }
-    datasets, methods = table.datasets, table.methods
-    rows = [[means.get((dataset, method), math.nan) for method in methods] for dataset in datasets]
-    return pd.DataFrame(rows, index=datasets, columns=methods, dtype=float)
+    _warn_of_directions(table, directions, metrics, lower_is_better)
+    figures: dict[str, dict[str, float]] = {method: {} for method in table.methods}
+    for entry in table.entries:
+        if entry.numbers:
+            figures[entry.method][entry.dataset] = float(entry.numbers.mean)
+    return Scores(pd.DataFrame(figures, index=table.datasets, dtype=float), directions, metrics)
+
+
+def _is_lower_better(dataset: str, metric: str, by_flag: bool) -> bool:
+    arrows = re.findall("[↑↓]", dataset + metric)
+    return arrows[0] == "↓" if arrows else by_flag or direction(metric) < 0
+
+
+def _warn_of_directions(
+    table: PaperTable, lower: dict[str, bool], metrics: dict[str, str], by_flag: bool
+) -> None:
+    """Warn where the direction that is taken may not be the table's."""
+    heading = table.measure or f"{table.corner} {table.caption}"
+    says_lower = mentions(heading, LOSSES | {"time", "runtime", "ce"}) or "↓" in heading
+    if says_lower and not any(lower.values()):
+        log.warning("%s: the table seems to hold errors. If so, pass --lower-is-better.", table.path)
+    for metric in {
+        metrics[name] for name in metrics if direction(metrics[name]) != (-1 if lower[name] else 1)
+    }:
+        taken = "lower" if by_flag else "higher"
+        log.warning(
+            "%s: %s is taken to be better for %s. If not, add an arrow.", table.path, taken, quoted(metric)
+        )
+
+
+def read_scores(path: Path, choices: Choices | None = None, lower_is_better: bool = False) -> pd.DataFrame:
+    """Read scores as they are printed, with the data sets in the rows and NaN for none."""
+    return read_directed_scores(path, choices, lower_is_better).figures
+
+
+def table_or_listing(path: Path, choices: Choices) -> str:
+    """Give the table as CSV. Of a PDF with several, and no option to choose by, give their list."""
+    try:
+        return wide_csv(read_bare_table(path, choices))
+    except WhichPdfTableError as error:
+        if choices != Choices():
+            raise
+        log.info("%s has these tables. Choose one with --table.", path)
+        return str(error).partition("\n")[2] + "\n"
 
 
 def wide_csv(table: PaperTable, *, whole: bool = False) -> str:
     """The table with its data sets in the rows. If `whole`, figures keep their spreads and percent signs."""
     texts = {(entry.dataset, entry.method): _text(entry, whole) for entry in table.entries}
     methods = table.methods
+    metrics = {entry.dataset: [_guarded(entry.metric)] for entry in table.entries}
+    has_metrics = any(entry.metric for entry in table.entries)
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(["dataset", *map(_guarded, methods)])
-    for dataset in table.datasets:
-        writer.writerow([_guarded(dataset), *(texts.get((dataset, method), "") for method in methods)])
+    writer.writerow(["dataset", *(["metric"] if has_metrics else []), *map(_guarded, methods)])
+    for dataset, metric in metrics.items():
+        figures = [texts.get((dataset, method), "") for method in methods]
+        writer.writerow([_guarded(dataset), *(metric if has_metrics else []), *figures])
     return out.getvalue()
 
 
@@ -143,8 +180,9 @@ def _warn_of_twins(table: PaperTable) -> None:
 
 
 def _refuse_mixed_units(table: PaperTable) -> None:
-    signs = set()
+    signs_by_metric: dict[str, set[bool]] = {}
     for entry in table.entries:
+        signs = signs_by_metric.setdefault(entry.metric, set())
         numbers = entry.numbers
         if numbers and numbers.mean and (numbers.percent_sign or abs(numbers.mean) <= 1):
             signs.add(numbers.percent_sign)

@@ -5,15 +5,15 @@ import statistics
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from decimal import Decimal
 
 from arpm_bench.errors import InputError
 from arpm_bench.metrics import Metric
-from arpm_bench.published.cells import Numbers
+from arpm_bench.published import words
+from arpm_bench.published.cells import Numbers, decimals
 from arpm_bench.published.figure import Figure
 from arpm_bench.published.options import Published
-from arpm_bench.published.table import Entry, PaperTable
-from arpm_bench.published.words import named_metric, says_accuracy, says_errors
+from arpm_bench.published.reading.figures import Entry
+from arpm_bench.published.table import PaperTable
 
 log = logging.getLogger(__name__)
 
@@ -32,13 +32,13 @@ def to_figures(
         raise InputError(
             f"{table.path}: no figure is left to compare with. Check the file and published.ignore."
         )
-    groups: dict[Metric, dict[Key, tuple[Entry, Numbers]]] = {}
+    groups: dict[tuple[Metric, str], dict[Key, tuple[Entry, Numbers]]] = {}
     for key, entry in entries.items():
         if entry.numbers and (metric := metrics[key[0]]):
-            groups.setdefault(metric, {})[key] = entry, entry.numbers
+            groups.setdefault((metric, entry.metric or table.measure), {})[key] = entry, entry.numbers
     figures: dict[Key, Figure] = {}
-    for metric, cells in groups.items():
-        figures |= _in_unit(cells, table, published, metric)
+    for (metric, measure), cells in groups.items():
+        figures |= _in_unit(cells, replace(table, measure=measure), published, metric)
     return {key: figures[key] for key in entries if key in figures}
 
 
@@ -69,21 +69,19 @@ def _in_unit(
                 "Correct it, or check published.unit."
             )
         sd = None if numbers.sd is None else float(numbers.sd.scaleb(shift))
-        own_decimals = _decimals(mean) if _decimals(numbers.mean) else None
+        own_decimals = decimals(mean) if decimals(numbers.mean) else None
         figures[key] = Figure(float(100 - mean if complement else mean), sd, own_decimals=own_decimals)
-        most_decimals[key[1]] = max(most_decimals[key[1]], _decimals(mean))
+        most_decimals[key[1]] = max(most_decimals[key[1]], decimals(mean))
     return {key: replace(figure, decimals=most_decimals[key[1]]) for key, figure in figures.items()}
-
-
-def _decimals(number: Decimal) -> int:
-    return max(0, -int(number.as_tuple().exponent))
 
 
 def _require_metric(table: PaperTable, published: Published, metric: Metric) -> None:
     """Refuse figures that are headed as another metric's, unless the user chose them or they convert."""
-    named = named_metric(table.measure) or metric
+    named = words.named_metric(table.measure) or metric
     converts = named.binomial and metric.percent and (metric.binomial or not named.higher_is_better)
-    is_accuracy = says_accuracy(table.measure) and not (metric.binomial or says_accuracy(metric.title))
+    is_accuracy = words.mentions(table.measure, words.ACCURACIES) and not (
+        metric.binomial or words.mentions(metric.title, words.ACCURACIES)
+    )
     is_other = is_accuracy or (named is not metric and not converts)
     if is_other and published.column is None and not published.part:
         raise InputError(
@@ -97,8 +95,8 @@ def _are_errors(cells: _Cells, table: PaperTable, published: Published, metric: 
     if published.values:
         return published.values == "error"
     heading = f"{table.measure} {table.corner}"
-    if says_errors(heading) or says_accuracy(heading):
-        return says_errors(heading)
+    if words.mentions(heading, words.ERRORS) or words.mentions(heading, words.ACCURACIES):
+        return words.mentions(heading, words.ERRORS)
     expected = not metric.higher_is_better
     if not metric.binomial:
         return expected
@@ -110,8 +108,8 @@ def _are_errors(cells: _Cells, table: PaperTable, published: Published, metric: 
     median = statistics.median(percentages)
     by_size = expected if median == 50 else median < 50
     # A caption may speak of anything, so it counts only with the figures' size or the config behind it.
-    if says_errors(table.caption) != says_accuracy(table.caption):
-        by_caption = says_errors(table.caption)
+    if words.mentions(table.caption, words.ERRORS) != words.mentions(table.caption, words.ACCURACIES):
+        by_caption = words.mentions(table.caption, words.ERRORS)
         if by_caption in (by_size, expected):
             if by_caption != expected:
                 kind = "error rates" if by_caption else "accuracies"

@@ -2,41 +2,47 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal
 
 from arpm_bench.metrics import METRICS, Metric
+
+Heads = Literal["datasets", "methods", "metrics", "numbering", "repeats", "scores", "spreads"]
+Kind = Literal["size", "aside", "summary", "measure", "name"]
+NAMES = ("datasets", "methods")
+STATISTICS = ("summary", "measure")
+"""The kinds of label that say what the figures are, and not whose."""
+TITLE = re.compile(r"#.|(Table|TABLE|Tab\.) ?[\dIVX]+\b")
+
+_HEADINGS: dict[Heads, str] = {
+    "datasets": r"(data ?sets?|data|data ?bases?|(task|problem|benchmark|domain)s?)( names?)?",
+    "methods": r"((method|model|classifier|regressor|algorithm|estimator|learner|system|technique)s?"
+    r"|approach(es)?)( names?)?",
+    "metrics": r"metrics?|measure",
+    "numbering": r"|n|no|nr|num|number|id|idx|index|row|unnamed 0",
+    "repeats": r"((cv|outer) )?(fold|repeat|rep|repetition|run|seed|split|trial|iters?|iteration)( id)?",
+    "scores": r"(mean |test )?(mean|score|value|result|acc|accuracy|err|error|error rate)( mean)?",
+    "spreads": r"(.* )?(sd|s d|std|stdev|std ?dev|st dev|standard deviation)|\u03c3",
+}
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DATASET_HEADING = re.compile(r"(data ?sets?|data|data ?bases?|(task|problem|benchmark|domain)s?)( names?)?")
-METHOD_HEADING = re.compile(
-    r"((method|model|classifier|regressor|algorithm|estimator|learner|system|technique)s?|approach(es)?)"
-    r"( names?)?"
+ERRORS = _words("err error errors incorrect misclassification")
+ACCURACIES = _words("acc accuracy accuracies correct")
+LOSSES = ERRORS | _words(
+    "mse rmse nrmse mae mape smape nll nlpd loss logloss brier ece crps fpr fid ppl perplexity"
 )
-TITLE = re.compile(r"#.|(Table|TABLE|Tab\.) ?[\dIVX]+\b")
-NUMBERING = re.compile(r"|n|no|nr|num|number|id|idx|index|row|unnamed 0")
-SPREAD = re.compile(r"(.* )?(sd|s d|std|stdev|std ?dev|st dev|standard deviation)")
-SCORE = re.compile(r"(mean |test )?(mean|score|value|result|acc|accuracy|err|error|error rate)( mean)?")
-
-_ERRORS = _words("err error errors incorrect misclassification")
-_LOSSES = _ERRORS | _words("mse rmse nrmse mae mape smape nll nlpd loss logloss brier ece crps")
-_ACCURACIES = _words("acc accuracy accuracies correct")
-_MEASURES = (
-    _LOSSES
-    | _ACCURACIES
-    | _words("""auc auroc auprc aupr aucpr roc ap map f f1 fscore precision prec recall rec sensitivity sens
-    specificity spec mcc kappa ll lpd likelihood r2 nmi ari gmean bacc tpr fpr ndcg mrr oa hamming bleu
-    rouge psnr ssim iou miou dice fid perplexity ppl purity train training test testing val valid
-    validation""")
-)
-_EXTREMES = _words("best worst min max")
-_AVERAGES = _words("mean means average averages avg ave aver median overall")
-_SUMMARIES = _EXTREMES | _AVERAGES | {"total", "sum"}
-_SURE_FIRST_WORDS = _words("mean means median medians total totals overall")
-"""After another word, as in "Geometric mean", these may name a way to combine classifiers."""
-_SURE_WORDS = _words("average averages avg ave aver rank ranks ranking rankings win wins friedman")
+_GAINS = ACCURACIES | _words("""auc auroc auprc aupr aucpr roc ap f1 fscore precision prec recall rec tpr oa
+    sensitivity sens specificity spec mcc kappa ll lpd likelihood r2 nmi ari gmean bacc ndcg mrr bleu rouge
+    psnr ssim iou miou dice purity""")
+MEASURES = LOSSES | _GAINS | _words("hamming train training test testing val valid validation")
+EXTREMES = _words("best worst min max")
+AVERAGES = _words("mean means average averages avg ave aver median overall")
+_SUMMARIES = EXTREMES | AVERAGES | {"total", "sum"}
 _COMPARISONS = _words("""rank ranks ranking rankings win wins won tie ties losses draws wtl friedman
     wilcoxon nemenyi holm pvalue significance sig improvement improv impr imp gain diff difference delta δ
     speedup sd std stdev deviation variance count counts better worse""")
@@ -50,11 +56,15 @@ _QUALIFIERS = _words("""no nr num number n of the on over all across in per vs d
     datasets score scores value values rate ratio measure log negative neg squared square absolute abs root
     macro micro weighted balanced top classification prediction predictive percent relative rel geometric
     geom geo harmonic arithmetic normalized normalised standard dev running s results performance""")
-_SYMBOLS = _words("p λ \u03b3 \u03b1 η ε")
 _COMPARISON = re.compile(r"p ?val(ue)?s?|w ?[td] ?l|w l( [td])?|(wins? )(ties? |draws? )?loss(es)?( ties?)?")
+DOUBTFUL_STARTS = _SUMMARIES | _COMPARISONS | {"normalized", "normalised", "relative", "all"}
+NEVER_A_NAME = re.compile(
+    r"^(means?|medians?|totals?|overall)\b|\b(ave|aver|averages?|avg|rank(ing)?s?|wins?|friedman|times?|runtime|sec|seconds)\b"
+)
+"""After another word, as in "Geometric mean", the first ones may name a way to combine classifiers."""
 
 # Only to tell which side of a table holds what; a name that is missing here costs a question at worst.
-_DATASETS = _words("""abalone adult airfoil anneal appendicitis arrhythmia audiology australian autos
+DATASETS = _words("""abalone adult airfoil anneal appendicitis arrhythmia audiology australian autos
     balance banana bank banknote boston breast bupa california cancer car cifar citeseer cleveland colic
     concrete cora covertype covtype credit dermatology diabetes digits dna ecoli energy fashion german glass
     haberman heart hepatitis higgs housing imagenet imdb ionosphere iris isolet kin8nm letter liver
@@ -62,146 +72,91 @@ _DATASETS = _words("""abalone adult airfoil anneal appendicitis arrhythmia audio
     protein pubmed reuters ringnorm satellite satimage seeds segment shuttle sonar soybean spambase splice
     svhn thyroid titanic twonorm adiac arrowhead beef coffee ecg200 gunpoint wafer usps vehicle vote vowel
     waveform wdbc wine wisconsin yacht yeast zoo""")
-_METHODS = _words("""adaboost bagging baseline bayes bert boosting cart catboost cnn dropout dt dtw elm
+METHODS = _words("""adaboost bagging baseline bayes bert boosting c4.5 cart catboost cnn dropout dt dtw elm
     ensemble forest gbdt gbm gcn gnb gp j48 knn lasso lda lgbm lightgbm linear logistic logreg lr lstm mlp
     naive naivebayes nb neural nn ols ours proposed qda randomforest rbf regression resnet rf ridge rnn
     rocket minirocket inceptiontime hc2 boss tsf rotf smo svc svm svr transformer tree trees xgb xgboost""")
 
 
 def plain_name(name: str) -> str:
-    """A heading in lower case, without punctuation or a unit in brackets."""
+    """Give a heading in lower case, without punctuation or a unit in brackets."""
     return " ".join(re.sub(r"[(\[].*?[)\]]|[\W_]", " ", name.replace("^", "")).casefold().split())
 
 
+@lru_cache(maxsize=2**14)
 def fold(name: str) -> str:
-    """A name without what two spellings of it differ in."""
-    return re.sub(r"[\s_^\u2010-\u2014-]", "", unicodedata.normalize("NFKC", name)).casefold()
+    """Give a name without what two spellings of it differ in."""
+    return re.sub(r"[\s_^↑↓\u2010-\u2014-]", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
-def heads_datasets(heading: str) -> bool:
-    return bool(DATASET_HEADING.fullmatch(plain_name(heading)))
+@lru_cache(maxsize=2**14)
+def heads(heading: str) -> Heads | None:
+    """Tell what a heading says that its column holds: "Data set" heads datasets, and "SVM (sd)" spreads."""
+    if heading == "±" or re.fullmatch(_HEADINGS["spreads"], plain_name(re.sub("[()]", " ", heading))):
+        return "spreads"
+    return next((key for key, usual in _HEADINGS.items() if re.fullmatch(usual, plain_name(heading))), None)
 
 
-def heads_methods(heading: str) -> bool:
-    return bool(METHOD_HEADING.fullmatch(plain_name(heading)))
+@lru_cache(maxsize=2**14)
+def kind(label: str) -> Kind:
+    """Tell what a label's words name: "#Features", "Avg. rank", "Mean acc.", "Test error", or else a name."""
+    plain = plain_name(label)
+    own = {word for word in plain.split() if not word.isdigit()}
+
+    def made_of(core: frozenset[str], others: Iterable[str]) -> bool:
+        return bool(own & core) and own <= core | _QUALIFIERS | set(others)
+
+    measures = MEASURES | {"f", "map"}
+    if re.match(r"#(?!\d+$)", label) or made_of(_SIZES, _words("train training test total input d")):
+        return "size"
+    is_parameter = label in _words("p λ \u03b3 \u03b1 η ε")
+    if (
+        is_parameter
+        or _COMPARISON.fullmatch(plain)
+        or made_of(_COMPARISONS | _COSTS, _SUMMARIES | measures | {"p"})
+    ):
+        return "aside"
+    if made_of(_SUMMARIES, measures) and not named_metric(label):
+        return "summary"
+    return "measure" if plain != "f" and made_of(measures, _SUMMARIES | {"g", "pr"}) else "name"
 
 
-def heads_names(heading: str) -> bool:
-    return heads_datasets(heading) or heads_methods(heading)
+def is_measure(label: str) -> bool:
+    """Whether a label says what was measured, as "Test error (%)" and "Mean acc." do."""
+    return kind(label) == "measure" or (kind(label) == "summary" and mentions(label, MEASURES))
 
 
-def is_spread(heading: str) -> bool:
-    return heading in ("±", "\u03c3") or bool(SPREAD.fullmatch(plain_name(re.sub(r"[()]", " ", heading))))
+def mentions(text: str, known: frozenset[str]) -> bool:
+    """Whether a text has one of these words. A standard error is no error."""
+    text = re.sub(r"(standard|std\.?) err\w*", "", text.casefold())
+    return any(known.intersection(re.findall(word, text)) for word in ("[a-z]+", "[a-z0-9]+", r"\w+\.\d"))
 
 
-def is_measure(heading: str) -> bool:
-    """Whether it says what was measured, as "Test error (%)" does."""
-    lone_letter = plain_name(heading) == "f"
-    return not lone_letter and _made_of(heading, _MEASURES, _SUMMARIES | {"g", "pr"})
+def direction(label: str) -> int:
+    """Give 1 if a label says that higher is better, -1 if lower, else 0. An arrow wins over a name."""
+    if "↑" in label or "↓" in label:
+        return ("↑" in label) - ("↓" in label)
+    label = unicodedata.normalize("NFKC", label).replace("^", "")
+    sign = mentions(label, _GAINS) - mentions(label, LOSSES)
+    return -sign if re.search(r"(?i)\bneg(ative)?[\W_]|^1 ?[-\u2212]", label) else sign
 
 
-def is_summary(heading: str) -> bool:
-    """Whether it sums up other rows or columns, as "Mean acc." does."""
-    return _made_of(heading, _SUMMARIES, _MEASURES) and not named_metric(heading)
+def directions_differ(labels: Iterable[str]) -> bool:
+    return {-1, 1} <= set(map(direction, labels))
 
 
-def is_average(heading: str) -> bool:
-    """Whether it names a figure that must lie between those that it sums up."""
-    return _mentions(heading, _AVERAGES)
-
-
-def is_never_a_name(heading: str) -> bool:
-    """Whether a heading that sounds like no score is beyond doubt, as "Mean acc.", "Std" and "Rank" are."""
-    leads = plain_name(heading).partition(" ")[0] in _SURE_FIRST_WORDS
-    return leads or _mentions(heading, _SURE_WORDS) or is_spread(heading) or is_extreme(heading)
-
-
-def is_extreme(heading: str) -> bool:
-    """Whether it is "Best" or the like, which may also be a method."""
-    return _made_of(heading, _EXTREMES, _MEASURES)
-
-
-def is_statistic(heading: str) -> bool:
-    """Whether it says what the figures are, and not whose."""
-    return is_measure(heading) or is_summary(heading)
-
-
-def is_aside(heading: str) -> bool:
-    """Whether it heads ranks, counts of wins, tests, costs or tuned parameters."""
-    if heading in _SYMBOLS:
-        return True
-    others = _SUMMARIES | _MEASURES | {"p"}
-    return bool(_COMPARISON.fullmatch(plain_name(heading))) or _made_of(
-        heading, _COMPARISONS | _COSTS, others
-    )
-
-
-def is_size(heading: str) -> bool:
-    """Whether it heads a count of rows, features or classes."""
-    return bool(re.match(r"#(?!\d+$)", heading)) or _made_of(
-        heading, _SIZES, _words("train training test total input d")
-    )
-
-
-def starts_like_summary(heading: str) -> bool:
-    first_word = plain_name(heading).partition(" ")[0]
-    return first_word in _SUMMARIES | _COMPARISONS | {"normalized", "normalised", "relative", "all"}
-
-
-def mentions_measure(text: str) -> bool:
-    return _mentions(text, _MEASURES - {"f", "map"})
-
-
-def like_dataset(name: str) -> bool:
-    return _mentions(name, _DATASETS)
-
-
-def like_method(name: str) -> bool:
-    return _mentions(name, _METHODS) or fold(name).startswith("c4.5")
-
-
-def says_errors(text: str) -> bool:
-    return _mentions(re.sub(r"(?i)(standard|std\.?) err\w*", "", text), _ERRORS)
-
-
-def says_accuracy(text: str) -> bool:
-    return _mentions(text, _ACCURACIES)
-
-
-def says_lower_is_better(text: str) -> bool:
-    return says_errors(text) or _mentions(text, _LOSSES - _ERRORS | {"time", "runtime"}) or "↓" in text
+def around_measure(heading: str) -> tuple[str, str] | None:
+    """Split a name from the metric within it: "Net Test LL (old)" gives "Net (old)" and "Test LL"."""
+    found = [word for word in re.finditer(r"[^\W_]+", heading) if word[0].casefold() in MEASURES]
+    start, end = (found[0].start(), found[-1].end()) if found else (0, 0)
+    name = f"{heading[:start].rstrip(' _/-(')} {heading[end:].lstrip(' _/-)')}".strip()
+    return (name, heading[start:end]) if plain_name(name) and direction(heading[start:end]) else None
 
 
 def named_metric(heading: str) -> Metric | None:
-    """The metric whose name or title the heading is, or has in brackets."""
+    """Give the metric whose name or title the heading is, or has in brackets."""
     spellings = {fold(plain_name(heading)), *map(fold, re.findall(r"\((.*?)\)", heading))}
-    for metric in METRICS.values():
-        if spellings & {fold(metric.name), fold(plain_name(metric.title))}:
-            return metric
-    return None
-
-
-def metrics_mentioned(caption: str) -> list[Metric]:
-    """The metrics that a sentence names. "Mean squared error" does not name the error rate as well."""
-    text = re.sub(r"(standard|std) err\w*", "", " ".join(re.findall(r"[^\W_]+", caption.casefold())))
-    text = text.replace("misclassification rate", "error rate")
-    phrases = {
-        plain_name(phrase): metric for metric in METRICS.values() for phrase in (metric.name, metric.title)
-    }
-    mentioned = {}
-    for phrase in sorted(phrases, key=len, reverse=True):
-        text, count = re.subn(rf"\b{re.escape(phrase)}s?\b", "", text)
-        if count:
-            mentioned[phrases[phrase].name] = phrases[phrase]
-    return list(mentioned.values())
-
-
-def _made_of(heading: str, core: frozenset[str], others: frozenset[str]) -> bool:
-    """Whether the heading has one of the core words, and besides those only words that qualify them."""
-    words = {word for word in plain_name(heading).split() if not word.isdigit()}
-    return bool(words & core) and words <= core | others | _QUALIFIERS
-
-
-def _mentions(text: str, known: frozenset[str]) -> bool:
-    text = text.casefold()
-    return not known.isdisjoint(re.findall(r"[a-z]+", text) + re.findall(r"[a-z0-9]+", text))
+    named = (
+        known for known in METRICS.values() if spellings & {fold(known.name), fold(plain_name(known.title))}
+    )
+    return next(named, None)

@@ -1,8 +1,7 @@
 """The tabulars of LaTeX source: a whole paper, one table, or only its rows."""
 
-import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from arpm_bench.errors import InputError
@@ -18,7 +17,6 @@ _TABULARS = {
     **dict.fromkeys(["tblr", "longtblr", "NiceTabular", "tabu", "longtabu"], "["),
     **dict.fromkeys(["tabular*", "tabularx", "tabulary", "xltabular", "NiceTabular*"], "{["),
 }
-_MATH_SHIFT = re.compile(r"\\[()]|\$|(\\.)", re.DOTALL)
 
 
 def read(text: str, path: Path) -> list[Grid]:
@@ -27,33 +25,28 @@ def read(text: str, path: Path) -> list[Grid]:
         raise InputError(
             f"{path}: over {MAX_CHARACTERS:,} characters of LaTeX. Copy the table to a new file."
         )
-    # Mathematics is printed as text is, and a column's >{$} would open it for good.
-    source = _MATH_SHIFT.sub(lambda match: match[1] or "{}", text)
     try:
-        document = parse(source, path)
-        tables = list(_tabulars(document, "")) or [(Token("group", "", 1, tuple(document)), "")]
+        document = Token("group", "", 1, tuple(parse(text, path)))
+        tables = _tabulars(document) or [(document, "")]
         return [_grid(table, caption, text) for table, caption in tables]
     except RecursionError:
         raise InputError(f"{path}: braces or macros nest without end. Check that each is closed.") from None
 
 
-def _tabulars(tokens: Sequence[Token], caption: str) -> Iterator[tuple[Token, str]]:
-    """Each tabular with the caption of the nearest group or environment around it that has one."""
-    caption = _caption(tokens) or caption
-    for token in tokens:
-        if token.kind == "environment" and token.text in _TABULARS:
-            yield token, _caption(token.children) or caption
-        if token.children:
-            yield from _tabulars(token.children, caption)
-
-
-def _caption(tokens: Sequence[Token]) -> str:
-    for index, token in enumerate(tokens):
+def _tabulars(group: Token) -> list[tuple[Token, str]]:
+    """List the tabulars in a group or an environment, each with the nearest caption around it."""
+    found = [(group, "")] if group.kind == "environment" and group.text in _TABULARS else []
+    found += [pair for token in group.children if token.children for pair in _tabulars(token)]
+    captions = []
+    for index, token in enumerate(group.children):
         if token.kind == "macro" and token.text == "caption":
-            rest = deque(tokens[index + 1 :])
+            rest = deque(group.children[index + 1 : index + 300])
             skip_arguments(rest, "*[")
-            return cell_text(take_argument(rest), set())
-    return ""
+            captions.append(cell_text(take_argument(rest), set()))
+    # Several tabulars in one float have a caption each, in their order, or share the first.
+    if len(captions) != len(found):
+        captions = [captions[0] if captions else ""] * len(found)
+    return [(table, own or caption) for (table, own), caption in zip(found, captions, strict=True)]
 
 
 def _grid(table: Token, caption: str, text: str) -> Grid:
@@ -110,11 +103,13 @@ def _spanned(cell: list[Token], undefined: set[str]) -> list[str]:
 def _joints(specification: Iterable[Token]) -> dict[int, str]:
     """The columns that continue the one before, as in r@{.}l and r@{$\\pm$}l, each with what joins them."""
     tokens, joints, columns = deque(specification), {}, 0
-    while tokens and columns < 1000:
+    for _ in range(10_000):  # Repeats within repeats may stand for millions.
+        if not tokens:
+            break
         token = tokens.popleft()
         if token.is_character("*"):
             count = count_in(take_argument(tokens))
-            tokens.extendleft(reversed(take_argument(tokens) * count))
+            tokens.extendleft(reversed((take_argument(tokens) * count)[:10_000]))
         elif token.is_character("@!"):
             between = cell_text(take_argument(tokens), set())
             if between in (".", ",", "±"):
@@ -131,5 +126,5 @@ def _joined(cells: list[str], joints: dict[int, str]) -> list[str]:
         if column not in joints or not row:
             row.append(cell)
         elif filled([cell]):
-            row[-1] = joints[column].join(filled([row[-1], cell]))
+            row[-1] = joints[column].join([row[-1].strip(SPANNED), cell])
     return row

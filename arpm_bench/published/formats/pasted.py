@@ -8,7 +8,7 @@ from pathlib import Path
 from arpm_bench.errors import InputError
 from arpm_bench.published.cells import bare, is_count, is_figure, is_gap
 from arpm_bench.published.grid import SPANNED, Grid, Row, clean
-from arpm_bench.published.words import TITLE, heads_names
+from arpm_bench.published.words import NAMES, TITLE, heads
 from arpm_bench.text import quoted
 
 _WORD = re.compile(r'"[^"]*"|(?i:data sets?)\b|(?:\([^()]*\)|\[[^][]*\]|\S)+')
@@ -32,6 +32,10 @@ def read(text: str, path: Path) -> Grid:
         index for index, count in enumerate(counts) if count >= min(width, 2) or _is_row(rows[index])
     )
     first = max(first, 1)
+    if first > 1 and len(rows[first - 1].cells) == 1 and heads(rows[first - 1].cells[0]) in NAMES:
+        # pandas gives the heading of the names a line of its own.
+        first -= 1
+        rows[first - 1].cells[:-width] = rows.pop(first).cells
     header, body = rows[first - 1], rows[first:]
     one_word_cells = all(len(row.cells) == len(header.cells) for row in body if _count_figures(row.cells))
     if one_word_cells and not _numbers_tell_names_apart(body, width):
@@ -39,7 +43,7 @@ def read(text: str, path: Path) -> Grid:
     # A name may end in a number, as "Monks 1" does.
     if len(header.cells) > width > 1 and _numbers_tell_names_apart(body, width):
         width -= 1
-    if heads_names(header.cells[0]) and len(header.cells) > 1:
+    if heads(header.cells[0]) in NAMES and len(header.cells) > 1:
         width = min(width, len(header.cells) - 1)
     headings = _header_rows(rows[:first], lines[header.line - 1], width, path)
     return Grid([*headings, *(_split(row, width, path) for row in body)])
@@ -78,7 +82,7 @@ def _from_single_cells(lines: list[Row]) -> Grid:
 
 def _count_figures(words: list[str]) -> int:
     """How many figures end the line. A title or a header has none, whatever numbers are in it."""
-    if not words or TITLE.match(" ".join(words)) or heads_names(words[0]):
+    if not words or TITLE.match(" ".join(words)) or heads(words[0]) in NAMES:
         return 0
     after_name = words[:0:-1]
     others = (index for index, word in enumerate(after_name) if not _is_value(word))
@@ -138,9 +142,9 @@ def _header_rows(above: list[Row], last_line: str, width: int, path: Path) -> li
     rows = [Row(header.line, names if len(names) > width else ["", *names])]
     period = len(set(names[-width:]))
     if titles and period < width:
-        groups = [word for word in titles[-1].cells if not heads_names(word)]
+        groups = [word for word in titles[-1].cells if heads(word) not in NAMES]
         if len(groups) * period == width:
-            corner = next(filter(heads_names, titles[-1].cells), "")
+            corner = " ".join(word for word in titles[-1].cells if word not in groups)
             spans = [cell for group in groups for cell in (group, *[SPANNED] * (period - 1))]
             rows.insert(0, Row(titles.pop().line, [corner, *spans]))
     return [*map(_unsplit, titles), *rows]

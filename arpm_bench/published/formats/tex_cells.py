@@ -8,7 +8,7 @@ from typing import Any
 
 from pylatexenc import latex2text
 
-from arpm_bench.published.cells import is_figure
+from arpm_bench.published.cells import is_figure, plain_scripts
 from arpm_bench.published.formats.tex_tree import Token, Tokens, skip_arguments, take_argument
 from arpm_bench.published.grid import clean
 
@@ -57,7 +57,6 @@ _SYMBOLS |= dict.fromkeys(["backslash", "textbackslash", "setminus"], "/")
 _ACCENTS = {*"'`\"^~=.", "c", "v", "H", "u"}
 _ENVIRONMENT_ARGUMENTS = {"tabular": "[{", "array": "[{", "minipage": "[{", "turn": "{", "rotate": "{"}
 _UNDEFINED = re.compile(r"\\([A-Za-z]+)")
-_RAISED_MARKS = re.compile(r"\^\{[^\w{}+-]*\}")
 
 
 def cell_text(tokens: Iterable[Token], undefined: set[str]) -> str:
@@ -67,9 +66,7 @@ def cell_text(tokens: Iterable[Token], undefined: set[str]) -> str:
     without_macros = clean(_UNDEFINED.sub(" ", text))
     if is_figure(without_macros):
         return without_macros
-    text = _RAISED_MARKS.sub("", _UNDEFINED.sub(r"\1", text))
-    if not text[:1].isdigit():
-        text = re.sub(r"([_^])\{([^{}]*)\}", r"\1\2", text)
+    text = plain_scripts(_UNDEFINED.sub(r"\1", text))
     return clean(re.sub(r"\(\s*\)|\[\s*\]", "", text))
 
 

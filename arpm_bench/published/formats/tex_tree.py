@@ -1,19 +1,25 @@
 """LaTeX source as a tree of tokens, with the author's own macros expanded."""
 
-from bisect import bisect
+import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
-from typing import Any, Literal
-
-from pylatexenc import latexwalker, macrospec
+from typing import Literal
 
 from arpm_bench.errors import InputError
 
 MAX_EXPANDED = 500_000
 """Tokens. A macro that calls itself would never end."""
 
+_LONGEST_OPTION = 300
+"""In tokens. A bracket that does not close within so many is text."""
+_LEXEME = re.compile(
+    r"(?P<comment>%.*\n?[ \t]*|\\verb\*?(?P<mark>[^a-z\s]).*?(?P=mark))"
+    r"|\\(?P<edge>begin|end)\s*\{(?P<name>[^{}]*)\}"
+    r"|\\(?P<macro>[A-Za-z]+|[\s\S])|[\s\S]"
+)
 _DEFINERS = ("newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "newrobustcmd")
 _MEANINGFUL = ("pm", "multicolumn", "\\", "caption")
 """An author may restyle these, but what they mean stays."""
@@ -36,10 +42,33 @@ Tokens = deque[Token]
 
 def parse(text: str, path: Path) -> list[Token]:
     """The document's tokens, without comments and definitions."""
-    # pylatexenc is told of no macro, since an author's may replace any: arguments are taken as they are used.
-    walker = latexwalker.LatexWalker(text, _no_macros(), tolerant_parsing=True)
-    line_ends = [position for position, character in enumerate(text) if character == "\n"]
-    return _Expander(path).expand(_tokens(walker.get_latex_nodes()[0], line_ends))
+    # Each open group or environment, with the tokens that it has so far.
+    opened = [(Token("group", "\\", 1), list[Token]())]
+    line = 1
+    for match in _LEXEME.finditer(text):
+        name = match["name"] or ""
+        if match[0] == "{" or match["edge"] == "begin":
+            opened.append((Token("environment" if name else "group", name, line), []))
+        elif match[0] == "}" or match["edge"]:
+            # A definition may open an environment and not close it, or the other way round.
+            inner = [token.text for token, _ in reversed(opened[-3:])]
+            is_open = name in inner and (not name or "" not in inner[: inner.index(name)])
+            _close(opened, inner.index(name) + 1 if is_open else 0)
+        elif match[0] in ("$", "\\(", "\\)"):  # Mathematics is printed as text is.
+            opened[-1][1].append(Token("group", "", line))
+        elif not match["comment"]:
+            opened[-1][1].append(
+                Token("macro" if match["macro"] else "character", match["macro"] or match[0], line)
+            )
+        line += match[0].count("\n")
+    _close(opened, len(opened) - 1)
+    return _Expander(path).expand(opened[0][1])
+
+
+def _close(opened: list[tuple[Token, list[Token]]], count: int) -> None:
+    for _ in range(count):
+        token, children = opened.pop()
+        opened[-1][1].append(replace(token, children=tuple(children)))
 
 
 def take_argument(tokens: Tokens) -> tuple[Token, ...]:
@@ -56,7 +85,8 @@ def take_optional(tokens: Tokens, brackets: str = "[]") -> tuple[Token, ...] | N
     _skip_spaces(tokens)
     if not tokens or not tokens[0].is_character(brackets[0]):
         return None
-    end = next((index for index, token in enumerate(tokens) if token.is_character(brackets[1])), None)
+    ahead = enumerate(islice(tokens, _LONGEST_OPTION))
+    end = next((index for index, token in ahead if token.text == brackets[1] and token.kind != "macro"), None)
     return None if end is None else tuple(tokens.popleft() for _ in range(end + 1))[1:-1]
 
 
@@ -80,30 +110,6 @@ def count_in(tokens: Iterable[Token] | None) -> int:
 def _skip_spaces(tokens: Tokens) -> None:
     while tokens and tokens[0].is_character(" \t\n"):
         tokens.popleft()
-
-
-def _no_macros() -> Any:
-    context = macrospec.LatexContextDb()
-    context.set_unknown_macro_spec(macrospec.MacroSpec(""))
-    context.set_unknown_environment_spec(macrospec.EnvironmentSpec(""))
-    return context
-
-
-def _tokens(nodes: Iterable[Any], line_ends: list[int]) -> Iterator[Token]:
-    for node in filter(None, nodes):
-        line = bisect(line_ends, node.pos - 1) + 1
-        if isinstance(node, latexwalker.LatexCharsNode):
-            for character in node.chars:
-                yield Token("character", character, line)
-                line += character == "\n"
-        elif isinstance(node, latexwalker.LatexMacroNode):
-            yield Token("macro", node.macroname, line)
-            if node.macro_post_space:
-                yield Token("character", " ", line)
-        elif isinstance(node, latexwalker.LatexEnvironmentNode):
-            yield Token("environment", node.environmentname, line, tuple(_tokens(node.nodelist, line_ends)))
-        elif not isinstance(node, latexwalker.LatexCommentNode):
-            yield Token("group", "", line, tuple(_tokens(node.nodelist, line_ends)))
 
 
 @dataclass(frozen=True)
@@ -132,7 +138,7 @@ class _Expander:
             elif token.kind != "macro":
                 done.append(token)
             elif token.text in (*_DEFINERS, "def"):
-                self._define(tokens)
+                self._define(tokens, replaces=token.text != "providecommand")
             elif token.text == "iffalse":
                 while tokens and tokens.popleft().text not in ("fi", "else"):
                     pass
@@ -144,14 +150,14 @@ class _Expander:
                 done.append(token)
         return done
 
-    def _define(self, tokens: Tokens) -> None:
+    def _define(self, tokens: Tokens, replaces: bool) -> None:
         skip_arguments(tokens, "*")
         name = [token.text for token in take_argument(tokens) if token.kind == "macro"]
         count, default = count_in(take_optional(tokens)), take_optional(tokens)
         while tokens and tokens[0].kind == "character":
             count += tokens.popleft().text == "#"
         body = take_argument(tokens)
-        if name and name[0] not in _MEANINGFUL:
+        if name and name[0] not in _MEANINGFUL and (replaces or name[0] not in self.definitions):
             self.definitions[name[0]] = _Definition(count, default, body)
 
     def _call(self, macro: Token, tokens: Tokens) -> list[Token]:

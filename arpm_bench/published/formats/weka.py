@@ -7,51 +7,51 @@ from pathlib import Path
 from arpm_bench.errors import InputError
 from arpm_bench.published.grid import Grid, Row, clean
 
-_HEADER = re.compile(r"\s*Dataset\s+\(\d+\)")
+_TEST = re.compile(r"^ *Dataset +\(\d+\).*\n *-+ *$", re.MULTILINE)
 _COLUMN = re.compile(r"\((\d+)\) *([^\s(|]*)")
-_ROW = re.compile(r"(?P<name>.*?)\(\s*\d+\)(?P<figures>\s.*)|(?P<summary>\s*Average)(?P<means>\s.*)")
+# Weka cuts a count to five characters, so that (1000) loses its bracket.
+_ROW = re.compile(r"(.*?)\( *\d+\)(?=\s)|(.*?)\(\d{4}(?=\s)|\s*(Average)(?=\s)")
 _FIGURE = re.compile(r"(?:-?\d[\d.,]*(?:E-?\d+)?|NaN)(?:\s*\([^()]*\))?")
-_KEY = re.compile(r"\s*\((\d+)\) (\S+)(?: '(.*)')?")
+_KEY = re.compile(r"^ *\((\d+)\) (\S+)(?: '(.*)')?", re.MULTILINE)
 
 
 def read(text: str, path: Path) -> list[Grid]:
-    """One grid for each test, with the methods named from its key. None if the text is not Weka's."""
-    rows = [Row(number, [line]) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    starts = [
-        index
-        for index, row in enumerate(rows[:-1])
-        if _HEADER.match(row.cells[0]) and set(rows[index + 1].cells[0].strip()) == {"-"}
-    ]
+    """Give one grid for each test, with the methods named from its key. None if the text is not Weka's."""
+    starts = [match.start() for match in _TEST.finditer(text)]
     grids = []
-    for start, end in zip(starts, [*starts[1:], len(rows)], strict=False):
-        analysed = re.findall(r"Analysing: *(\S+)", "\n".join(row.cells[0] for row in rows[:start]))
-        grids.append(_grid(rows[start:end], rows[: starts[0]], analysed[-1] if analysed else "", path))
+    for start, end in zip(starts, [*starts[1:], None], strict=False):
+        analysed = ["", *re.findall(r"Analysing: *(\S+)", text[:start])]
+        grids.append(_grid(text[start:end], text.count("\n", 0, start) + 1, analysed[-1], path))
     return grids
 
 
-def _grid(rows: list[Row], preamble: list[Row], caption: str, path: Path) -> Grid:
-    header, *rest = rows
-    key = _names(rest)
-    names = [key.get(number) or f"({number}) {cut}" for number, cut in _COLUMN.findall(header.cells[0])]
-    table, outside = [Row(header.line, ["Dataset", *names])], list(preamble)
-    for line, (text,) in rest:
-        match = None if _KEY.match(text) or "(v/ /*)" in text else _ROW.fullmatch(text)
-        if not match:
-            outside.append(Row(line, [clean(text)]))
-            continue
-        figures = _FIGURE.findall(match["figures"] or match["means"])
-        if len(figures) != len(names):
-            raise InputError(
-                f"{path}:{line}: {len(figures)} figures for {len(names)} methods. Write NaN for no figure."
-            )
-        table.append(Row(line, [clean(match["name"] or match["summary"] or "").strip("'"), *figures]))
-    return Grid(table, caption, outside)
-
-
-def _names(rows: list[Row]) -> dict[str, str]:
-    """Each column's class by its number; with its options, where the class alone names several."""
-    entries = [match.groups("") for row in rows if (match := _KEY.match(row.cells[0]))]
+def _grid(test: str, first_line: int, caption: str, path: Path) -> Grid:
+    header, *lines = test.split("\n")
+    entries = _KEY.findall(test)
     uses = Counter(name for _, name, _ in entries)
-    return {
+    key = {
         number: clean(f"{name} {options}") if uses[name] > 1 else name for number, name, options in entries
     }
+    columns = list(_COLUMN.finditer(header))
+    rows = [Row(first_line, ["Dataset", *(key.get(column[1], column[0]) for column in columns)])]
+    outside = []
+    for number, line in enumerate(lines, first_line + 1):
+        if _KEY.match(line) or "(v/ /*)" in line:
+            continue
+        if not (name := _ROW.match(line)):
+            outside.append(Row(number, [clean(line)]))
+            continue
+        figures = list(_FIGURE.finditer(line, name.end()))
+        cells = {index: figure[0] for index, figure in enumerate(figures)}
+        if len(figures) < len(columns):  # A missing result is printed as blanks, so the places tell which.
+            cells = {
+                sum(column.start() < figure.end() for column in columns) - 1: figure[0] for figure in figures
+            }
+        if len(cells) < len(figures) or not set(cells) <= set(range(len(columns))):
+            raise InputError(
+                f"{path}:{number}: the figures are not under the methods. Write NaN for no figure."
+            )
+        texts = [re.sub(r"\s*\((.*)\)", r" ± \1", cells.get(index, "")) for index in range(len(columns))]
+        dataset = clean("".join(name.groups(""))).strip("'")
+        rows.append(Row(number, [dataset, *texts]))
+    return Grid(rows, caption, outside)

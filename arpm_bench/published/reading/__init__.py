@@ -1,0 +1,1 @@
+"""The steps from a grid to figures: outline, wide or long, spreads, selection, sides, figures, accounting."""
