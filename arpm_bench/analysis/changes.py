@@ -122,9 +122,11 @@ def _code_changes(ours: Manifest, theirs: Manifest) -> list[str]:
         for part in {**then, **now}:
             before, after = then.get(part, "not used"), now.get(part, "not used")
             is_listed = (before, after) == (theirs.libraries.get(part), ours.libraries.get(part))
-            if before == after or is_listed:
-                continue
             is_digest = _DIGEST.fullmatch(before) or _DIGEST.fullmatch(after)
+            # A file comes or goes only by an edit to another, and format 1 also listed files that never ran.
+            is_one_sided = is_digest and (part not in now or part not in then)
+            if before == after or is_listed or is_one_sided:
+                continue
             change = f"changed: {part}" if is_digest else f"{part}: was {before}, is {after}"
             users.setdefault(change, []).append(method)
     return [f"{change} (used by {', '.join(methods)})" for change, methods in users.items()]
