@@ -11,7 +11,7 @@ from arpm_bench.analysis.tabulation import completed
 from arpm_bench.errors import InputError
 from arpm_bench.results.manifest import DatasetRecord, MergedRun
 from arpm_bench.results.predictions import join_predictions
-from arpm_bench.results.tables import COLUMNS, Results, frame
+from arpm_bench.results.tables import COLUMNS, Results, from_columns
 
 _ADVICE = "Only runs with the same data sets, splits and metric can be merged."
 
@@ -37,7 +37,7 @@ def merge(parts: Sequence[Results], names: Sequence[str] = ()) -> Results:
     manifest = _manifest(shares)
     manifest |= {"rivals": list(rivals["method"].unique()), "rivals_left_out": 0}
     metrics = [manifest["datasets"][name]["metric"] for name in tables["summary"]["dataset"]]
-    tables["summary"] = frame("summary", tables["summary"].assign(metric=metrics))
+    tables["summary"] = from_columns("summary", tables["summary"].assign(metric=metrics))
     have_predictions = all(part.make_predictions for part, methods in shares if methods)
     merged = Results(
         **tables,

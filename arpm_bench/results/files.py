@@ -17,7 +17,7 @@ from arpm_bench.results import json_text
 from arpm_bench.results.csv_text import damaged, parse_column, read_fields, to_csv
 from arpm_bench.results.manifest import FORMAT, Manifest
 from arpm_bench.results.predictions import parse_predictions
-from arpm_bench.results.tables import COLUMNS, COMPARISONS, WORDS, Results, columns_of, frame
+from arpm_bench.results.tables import COLUMNS, COMPARISONS, WORDS, Results, columns_of, frame, from_columns
 
 MANIFEST = "manifest.json"
 _MAY_BE_LARGE = ("grid.csv", "curves.csv", "predictions.csv")
@@ -73,9 +73,9 @@ def decode(folder: Path) -> Results:
     if tables["summary"].duplicated(["dataset", "method"]).any():
         raise damaged(folder / "summary.csv", "a cell has two rows")
     names = [record.datasets[dataset].metric for dataset in tables["summary"]["dataset"]]
-    tables["summary"] = frame("summary", tables["summary"].assign(metric=names))
+    tables["summary"] = from_columns("summary", tables["summary"].assign(metric=names))
     if "metrics" not in record.rows:
-        tables["metrics"] = frame("metrics", tables["summary"])
+        tables["metrics"] = from_columns("metrics", tables["summary"])
     if record.rivals_left_out:
         tables["stored_leaderboard"] = _read_table(folder, "leaderboard", record)
     make_predictions = None
@@ -144,7 +144,7 @@ def _read_table(folder: Path, table: str, record: Manifest) -> pd.DataFrame:
         name: parse_column(fields, name, partial(_parse, name, kind, allowed.get(name)), path)
         for name, kind in columns_of(table).items()
     }
-    return frame(table, columns)
+    return from_columns(table, columns)
 
 
 def _read_predictions(content: bytes, path: Path, record: Manifest) -> pd.DataFrame:

@@ -1,9 +1,9 @@
 """The tables of a run and its manifest: all that a results folder records."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple, get_type_hints
 
 import pandas as pd
@@ -126,10 +126,25 @@ def columns_of(table: str) -> Mapping[str, Any]:
     return COLUMNS.get(table) or COMPARISONS[table]
 
 
-def frame(table: str, rows: Any) -> pd.DataFrame:
-    """Make one of the tables from tuples in column order, or from rows or columns that have their names."""
-    columns = columns_of(table)
-    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+def frame(table: str, rows: Sequence[tuple[Any, ...] | Mapping[str, Any]]) -> pd.DataFrame:
+    """Make one of the tables from tuples in column order, or from mappings that have the columns' names."""
+    if not rows:
+        return _empty(table).copy()
+    names = columns_of(table)
+    tuples = [row if isinstance(row, tuple) else [row[name] for name in names] for row in rows]
+    return from_columns(table, dict(zip(names, zip(*tuples, strict=True), strict=True)))
+
+
+def from_columns(table: str, columns: Mapping[str, Any] | pd.DataFrame) -> pd.DataFrame:
+    """Make one of the tables from its columns by name. Any others are left out."""
+    typed = {name: pd.Series(columns[name], dtype=kind) for name, kind in columns_of(table).items()}
+    return pd.DataFrame(typed)
+
+
+@cache
+def _empty(table: str) -> pd.DataFrame:
+    """Most tables of a small run are empty, and copying one is ten times as fast as making it."""
+    return from_columns(table, dict.fromkeys(columns_of(table), ()))
 
 
 @dataclass(frozen=True, eq=False)

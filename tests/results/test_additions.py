@@ -50,7 +50,7 @@ LABELS = {"text": ["=1", "'=b", "NA"], "digits": ["1", "2", "x"], "whole": [-1, 
 
 
 @pytest.fixture(scope="module")
-def predicted(tmp_path_factory, lasting_worker):
+def predicted(tmp_path_factory):
     X = np.random.default_rng(0).normal(size=(30, 2))
     config = {
         "datasets": [
@@ -62,7 +62,6 @@ def predicted(tmp_path_factory, lasting_worker):
     }
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ARPM_BENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setattr("arpm_bench.engine.worker.Worker", lambda: lasting_worker)
         return arpm_bench.run(config, jobs=1)
 
 
