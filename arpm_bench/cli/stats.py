@@ -28,6 +28,10 @@ def stats(
     column: options.Column = None,
     ignore: options.Ignore = None,
     keep: options.Keep = None,
+    page: options.Page = None,
+    dataset_column: options.DatasetColumn = None,
+    method_column: options.MethodColumn = None,
+    decimal: options.DecimalMark = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Write the leaderboard, LaTeX tables and plots here."),
@@ -39,8 +43,7 @@ def stats(
     from arpm_bench.api.comparing import compare
     from arpm_bench.report.terminal import print_ranking
 
-    choices = options.choices_from(methods_in_rows, methods_in_columns, part, number, column, ignore, keep)
-    found = compare(paths, choices, control, lower_is_better)
+    found = compare(paths, options.choices_in(locals()), control, lower_is_better)
     if out is not None:
         from arpm_bench.report.stats_folder import write_stats
 
