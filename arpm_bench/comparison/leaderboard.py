@@ -161,7 +161,7 @@ def _ratings(panel: Panel, won: Floats, anchor: str | None) -> tuple[Floats, Flo
     """Give the ratings and their resamples. An anchor shifts all alike, so that it keeps an interval."""
     ratings, samples = elo.ratings(won), elo.resampled_ratings(won)
     shift = elo.MEAN_RATING - ratings[panel.methods.index(anchor)] if anchor in panel.methods else 0.0
-    return np.round(ratings + shift, _DECIMALS), np.round(samples + shift, _DECIMALS)
+    return (ratings + shift).round(_DECIMALS), (samples + shift).round(_DECIMALS)
 
 
 def _improvability(panel: Panel) -> Floats:

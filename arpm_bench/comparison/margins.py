@@ -111,7 +111,7 @@ def _margin(panel: Panel, gaps: Gaps, ours: int, theirs: int) -> Margin:
         relative=panel.relative,
         printed=tuple(panel.methods[column] for column in pair if not panel.was_run[column]),
         failed=panel.names(we_failed),
-        wild=() if overstated is None else panel.names(gaps.wild[:, pair].any(axis=1)),
+        wild=() if overstated is None else panel.names(gaps.wild[:, ours] | gaps.wild[:, theirs]),
     )
 
 
