@@ -93,7 +93,8 @@ def check_readings(results: Results, cell: SummaryRow) -> Iterator[Check]:
         given = "no score" if math.isnan(row.mean) else mean
         finding = f"{name} gives {given}; published {published}, as configured {configured}"
         if row.standing != "fails":
-            yield check_on("reading", cell, f"{finding}: a {row.standing}")
+            fits = row.standing == "cause"  # As it is stored. To readers, only `explain` finds a cause.
+            yield check_on("reading", cell, f"{finding}: {'it fits' if fits else 'a lead'}")
             continue
         advice = (
             "A reading must come within twice the tolerance of the published figure, and close half of the "
