@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
+from scipy import special, stats
 
 ALPHA = 0.05
 
@@ -67,13 +67,9 @@ def wilcoxon_by_row(gaps: Floats, alternative: Alternative = "two-sided") -> tup
     statistics = (ranks.sum(axis=1) - np.abs(signed.sum(axis=1))) / 2
     distinct = np.diff(np.sort(sizes), prepend=0).all(axis=1)
     exact = np.where(distinct, n <= _EXACT_DISTINCT_SIGNS, n <= _EXACT_SIGNS)
-    p = np.empty(len(gaps))
+    z = signed.sum(axis=1) / np.sqrt(np.square(ranks).sum(axis=1).clip(min=1))
+    p = special.ndtr(-z) if alternative == "greater" else 2 * special.ndtr(-np.abs(z))
     p[exact] = [_exact_p(row, alternative) for row in signed[exact]]
-    if not exact.all():
-        normal = stats.wilcoxon(
-            gaps[~exact], zero_method="zsplit", alternative=alternative, method="asymptotic", axis=1
-        )
-        p[~exact] = normal.pvalue
     p[~gaps.any(axis=1)] = 1
     return statistics, p
 
