@@ -13,6 +13,7 @@ from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_notebook
 from arpm_bench.report.plots.times import time_charts
 from arpm_bench.report.plots.tuning import grid_charts, parameter_chart, search_charts
+from arpm_bench.report.sections.methods import methods_table
 from arpm_bench.report.terminal import print_results
 from tests import made_up
 from tests.report import studies
@@ -113,3 +114,19 @@ def test_a_metric_of_ones_own_keeps_its_name_and_direction(shown):
     assert "Margins need the `perfect` figure of cost_$" in text
     assert "Improvability" not in text
     assert "nan" not in text.lower()
+
+
+@pytest.mark.parametrize(
+    ("cv", "words"),
+    [
+        ({}, "5 inner folds"),
+        ({"inner": {"folds": 3}}, "3 inner folds"),
+        ({"inner": {"holdout": 0.2}}, "one inner"),
+    ],
+)
+def test_the_appendix_gives_the_search_space_and_the_budget(cv, words):
+    grid = {"C": {"base": 2, "from": -5, "to": 5, "step": 2}, "kernel": ["rbf", "poly"]}
+    entries = {"A": {"grid": grid, "params": {"C": 3, "tol": 0.1}}}
+    _, _, fixed, space, budget = methods_table(made_up.results({"a": [1, 2]}, entries=entries, cv=cv)).rows[0]
+    assert (fixed, space) == ("tol=0.1", "C: 2^-5 to 2^5, exponent in steps of 2; kernel: rbf, poly")
+    assert budget.startswith(f"12 settings; chosen on {words}")

@@ -29,7 +29,7 @@ from arpm_bench.report.sections.scores import (
     with_decimals,
 )
 from arpm_bench.report.sections.statistics import ranking_of
-from arpm_bench.report.wording import number, sentence
+from arpm_bench.report.wording import counted, number, sentence
 from arpm_bench.results.tables import Results
 
 
@@ -92,9 +92,9 @@ def leaderboard_floats(
         labels[method] + escape(row[1].text.removeprefix(method))
         for method, row in zip(board["method"], table.entries, strict=True)
     ]
-    text = _joined(
-        [f"Leaderboard over {board['datasets'].max()} data sets.", leaderboard_legend(board), notes]
-    )
+    opening = f"Leaderboard over {counted(int(board['datasets'].max()), 'data set')}"
+    bold = f", with {marked} in bold" if marked in labels else ""
+    text = _joined([f"{opening}{bold}.", leaderboard_legend(board), notes])
     return _listing(table, names, text, label, layout)
 
 

@@ -7,7 +7,13 @@ import pandas as pd
 from arpm_bench.analysis.ranking import Ranking
 from arpm_bench.comparison.margins import Margin
 from arpm_bench.report.plots.charts import CaptionedChart, Estimate, Intervals, RankDiagram
-from arpm_bench.report.sections.leaderboard import GAP, has_leaderboard, places_on, shown_places
+from arpm_bench.report.sections.leaderboard import (
+    GAP,
+    has_intervals,
+    has_leaderboard,
+    places_on,
+    shown_places,
+)
 from arpm_bench.report.sections.margins import defined_margins, margin_unit
 from arpm_bench.report.sections.statistics import best_first
 from arpm_bench.report.wording import counted
@@ -37,7 +43,7 @@ def leaderboard_chart(
             Estimate(label, measured, published, row.elo_low, row.elo_high, row.method == marked)
         )
     caption = f"Elo of {counted(len(board), 'method')}"
-    if board["elo_low"].notna().any():
+    if has_intervals(board):
         caption += ", with 95% intervals from resampling the data sets"
     return CaptionedChart("leaderboard", f"{caption}.", Intervals("Elo", tuple(estimates), title))
 

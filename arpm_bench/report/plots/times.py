@@ -33,9 +33,10 @@ def time_charts(results: Results, part: TimePart | None = None) -> list[Captione
         series.append(Series(name if len(parts) > 1 else "", tuple(dots)))
     what = "computing" if len(parts) > 1 or parts == ["total"] else parts[0]
     chart = Scatter(f"Seconds of {what}", y_label, tuple(series), log_x=True, front=better, joined=True)
+    tuning = "" if parts == ["prediction"] else ", tuning included"
     caption = (
-        f"Result against processor time, summed over {counted(len(scores), 'data set')}. Fitting includes "
-        "tuning. A dashed line is the Pareto front: the best result to be had within that time."
+        f"Result against processor time on {counted(len(scores), 'data set')}{tuning}. "
+        "A dashed line is the Pareto front: the best result to be had within that time."
     )
     return [CaptionedChart("time", caption, chart)]
 

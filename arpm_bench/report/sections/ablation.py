@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from arpm_bench.analysis.ablation import Difference, difference_on, difference_over
+from arpm_bench.comparison.gaps import LEAST_DATASETS
 from arpm_bench.metrics import Metric
 from arpm_bench.report.document import Section, Styled, TextTable
 from arpm_bench.report.sections.scores import ScoreTable, metric_label
@@ -39,8 +40,8 @@ def ablation_rows(results: Results, table: ScoreTable) -> list[AblationRow]:
             own = scores[column]
             gaps = [difference_on(results, own.cell.dataset, method, control) for method in others]
             rows.append(AblationRow(label, metric, own.mean, [_worded(gap, own.decimals) for gap in gaps]))
-        if means := part.means:
-            datasets = part.datasets_with_scores
+        datasets = part.datasets_with_scores
+        if len(datasets) >= LEAST_DATASETS and (means := part.means):
             gaps = [difference_over(results, datasets, method, control) for method in others]
             decimals = part.scores[0].decimals
             texts = [_worded(gap, decimals) for gap in gaps]

@@ -39,6 +39,11 @@ def places_on(board: pd.DataFrame) -> list[int]:
     return [int(place) for place in board["elo"].rank(method="min", ascending=False)]
 
 
+def has_intervals(board: pd.DataFrame) -> bool:
+    """Whether resampling moved any rating. It cannot with one data set, or if all give one order."""
+    return bool((board["elo_high"] - board["elo_low"] >= 1).any())
+
+
 def leaderboard_table(board: pd.DataFrame, marked: str | None = None, most: int | None = None) -> TextTable:
     """Tabulate a leaderboard, without the columns that say nothing. The marked method is bold."""
     rows = list(board.itertuples())
@@ -47,8 +52,8 @@ def leaderboard_table(board: pd.DataFrame, marked: str | None = None, most: int 
         "Method": [row.method for row in rows],
         "Elo": [number(row.elo, 0) for row in rows],
     }
-    if board["elo_low"].notna().any():
-        columns["95% interval"] = [f"{number(row.elo_low, 0)} to {number(row.elo_high, 0)}" for row in rows]
+    if has_intervals(board):
+        columns["95% interval"] = [_interval(row.elo_low, row.elo_high) for row in rows]
     columns["Mean rank"] = [number(row.mean_rank, 2) for row in rows]
     columns["Win rate"] = [_percent(row.win_rate, 0) for row in rows]
     if board["improvability"].notna().any():
@@ -71,6 +76,8 @@ def leaderboard_table(board: pd.DataFrame, marked: str | None = None, most: int 
 def leaderboard_legend(board: pd.DataFrame) -> str:
     """Say what the columns of `leaderboard_table` are."""
     parts = ["A lead of 400 in Elo means odds of 10 to 1 of winning on a data set."]
+    if board["datasets"].max() > 1 and not has_intervals(board):
+        parts.append("All data sets give one order, so resampling them gives no interval.")
     if board["improvability"].notna().any():
         parts.append("Improvability is the share of a method's error that each set's best method avoids.")
     if board["source"].nunique() > 1:
@@ -125,6 +132,10 @@ def leaderboard_headline(board: pd.DataFrame, marked: str | None) -> str:
 
 def _with_source(row: Any) -> str:
     return f"{row.method} *" if row.source == "measured" else str(row.method)
+
+
+def _interval(low: float, high: float) -> str:
+    return f"{number(low, 0)} to {number(high, 0)}" if high > low else "-"
 
 
 def _percent(share: float, decimals: int) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from arpm_bench.analysis.agreement import count_within, judged_cells
+from arpm_bench.analysis.conclusions import known_lean
 from arpm_bench.comparison.gaps import LEAST_DATASETS, WILD
 from arpm_bench.comparison.leans import Lean
 from arpm_bench.report.document import Block, Section, Styled, TextTable
@@ -89,6 +90,9 @@ def agreement_section(results: Results) -> Section:
     if any(lean.tested for lean in leans):
         header = ["Method", "Data sets", "Gap", "Interval", "Would show from", "Leans"]
         blocks += [_legend(leans), TextTable(header, [_row(lean) for lean in leans], "lrrrrl")]
+    for lean in _distinct([lean for lean in leans if lean.leans]):
+        if known := known_lean(results, lean):
+            blocks.append(f"The config lists the lean of {known.method}: {known.reason}")
     return Section("Agreement with the published table", blocks)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from arpm_bench.report.document import TextTable
 from arpm_bench.report.wording import counted, listed
-from arpm_bench.results.manifest import StoredMethod, StoredProtocol
+from arpm_bench.results.manifest import StoredMethod
 from arpm_bench.results.tables import Results
 from arpm_bench.text import value_text
 
@@ -19,11 +19,11 @@ _SELECTIONS = {
 
 def methods_table(results: Results) -> TextTable:
     """Give a row to each method, and to each task if it differs between them."""
-    config, rows = results.record.config, []
-    for name, method in config.methods.items():
+    inner, rows = _inner_splits(results), []
+    for name, method in results.record.config.methods.items():
         for task, variant in _by_task(method).items():
             estimator = f"For {task}: {variant.estimator}" if task else variant.estimator
-            rows.append([name, estimator, _settings(variant), _space(variant), _budget(variant, config.cv)])
+            rows.append([name, estimator, _settings(variant), _space(variant), _budget(variant, inner)])
     return TextTable(["Method", "Estimator", "Fixed", "Search space", "Budget"], rows, "lllll")
 
 
@@ -82,9 +82,21 @@ def _range(axis: dict[str, Any]) -> str:
     return f"{span}, exponent in steps of {step}" if base else f"{span} in steps of {step}"
 
 
-def _budget(method: StoredMethod, cv: StoredProtocol) -> str:
+def _budget(method: StoredMethod, inner: str) -> str:
     if not method.varied:
         return "-"
     points = counted(method.n_points, "random draw" if method.draws else "setting")
-    inner = "inner splits" if cv.inner else f"{cv.inner_folds} inner folds"
-    return f"{points}; {_SELECTIONS.get(method.select, f'chosen on {inner} of the training rows')}"
+    selection = _SELECTIONS.get(method.select, f"chosen on {inner}")
+    return f"{points}; {selection}"
+
+
+def _inner_splits(results: Results) -> str:
+    """Describe how tuning splits the training rows, as exactly as holds for every data set."""
+    cv = results.record.config.cv
+    inner = cv.inner or {}
+    own_protocols = [entry.get("cv") or {} for entry in results.manifest["config"].get("datasets", [])]
+    if inner.get("splitter") or any(own.get("inner") or own.get("inner_folds") for own in own_protocols):
+        return "inner splits"
+    if inner.get("holdout"):
+        return "one inner hold-out"
+    return f"{inner.get('folds') or cv.inner_folds} inner folds"
