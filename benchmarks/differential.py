@@ -1,15 +1,18 @@
-"""Run many random studies beside plain scikit-learn: python -m benchmarks.differential [STUDIES [FIRST]].
+"""Compare with plain scikit-learn at length: python -m benchmarks.differential [STUDIES [FIRST]].
 
-Prints each difference, and how often a grid point is chosen otherwise. Exits 1 if a figure is wrong.
+Runs random studies, and every estimator that scikit-learn lists. Prints each difference, and exits 1 if a
+figure is wrong. With no arguments, it stores its counts in benchmarks/measured/differential.json.
 """
 
+import json
 import logging
 import os
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -17,49 +20,84 @@ from unittest.mock import patch
 from threadpoolctl import threadpool_limits
 
 import arpm_bench
-from arpm_bench.engine import worker
-from tests.differential.comparison import STAND_INS, compare
-from tests.differential.studies import draw_study
+from tests.differential.catalogue import CLASSES, compare_estimator
+from tests.differential.comparison import STAND_INS, compare, compare_mixed
+from tests.differential.studies import TWISTS, draw_mixed, draw_study
+
+STORED = Path(__file__).parent / "measured" / "differential.json"
+STUDIES = 100
+_run = partial(arpm_bench.run, jobs=1)
 
 
-def _cells(seeds: range) -> Iterator[Any]:
-    """Compare the studies' cells. All use one worker, since starting it costs more than a study."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        patch.dict(os.environ, ARPM_BENCH_CACHE=folder),
-        closing(worker.Worker()) as lasting,
-        patch.object(lasting, "close"),
-        patch.object(worker, "Worker", lambda: lasting),
-        threadpool_limits(1),
-    ):
-        for seed in seeds:
-            study = draw_study(seed, also=[STAND_INS[seed % 2]])
-            yield from compare(study, partial(arpm_bench.run, jobs=1), Path(folder))
+def _studies(seeds: range, folder: Path) -> Iterator[tuple[str, Any]]:
+    """Yield each compared cell with its part. Every fourth seed also gives a study of each further part."""
+    for seed in seeds:
+        for cell in compare(draw_study(seed, also=[STAND_INS[seed % 2]]), _run, folder):
+            yield "the SVC stand-in" if cell.kind in STAND_INS else "other grids", cell
+        if seed % 4:
+            continue
+        turn = seed // 4
+        for twists in TWISTS[1:]:
+            for cell in compare(draw_study(turn, twists=twists), _run, folder):
+                yield " and ".join(twists), cell
+        for cell in compare_mixed(draw_mixed(turn, TWISTS[turn % len(TWISTS)]), _run, folder):
+            yield "mixed tasks", cell
 
 
-def _summary(title: str, cells: Sequence[Any]) -> str:
+def _counts(cells: Sequence[Any]) -> dict[str, float]:
+    """Count the cells and the choices of a point. Regret and shift are those of `Choice`."""
     choices = [choice for cell in cells for choice in cell.choices]
     other = [choice for choice in choices if not choice.same]
-    text = f"{title}: {len(cells)} cells, {len(choices)} choices of a point, {len(other)} not scikit-learn's"
-    if other:
-        regret, shifts = max(choice.regret for choice in other), [choice.shift for choice in other]
-        text += f" (at most {regret:.2g} worse when chosen; "
-        text += f"test scores moved by {min(shifts):+.2g} to {max(shifts):+.2g})"
-    return text
+    wrong = sum(bool(cell.faults) for cell in cells)
+    return {
+        "equal": len(cells) - wrong,
+        "refused": 0,
+        "wrong": wrong,
+        "choices": len(choices),
+        "other_choices": len(other),
+        "most_regret": max((float(choice.regret) for choice in other), default=0),
+        "least_shift": min((float(choice.shift) for choice in other), default=0),
+        "most_shift": max((float(choice.shift) for choice in other), default=0),
+    }
 
 
-def main(studies: int = 100, first: int = 0) -> int:
-    logging.getLogger("arpm_bench").setLevel(logging.ERROR)
-    cells = []
-    for cell in _cells(range(first, first + studies)):
-        cells.append(cell)
+def _random_studies(seeds: range, folder: Path) -> dict[str, dict[str, float]]:
+    parts: dict[str, list[Any]] = {}
+    for part, cell in _studies(seeds, folder):
+        parts.setdefault(part, []).append(cell)
         for fault in cell.faults:
             print(fault, flush=True)
         for choice in (choice for choice in cell.choices if not choice.same):
             print(f"{cell.label}: another point, {choice.regret:.2g} worse when chosen", flush=True)
-    print(_summary("Stand-ins", [cell for cell in cells if cell.kind in STAND_INS]))
-    print(_summary("All others", [cell for cell in cells if cell.kind not in STAND_INS]))
-    return int(any(cell.faults for cell in cells))
+    return {part: _counts(cells) for part, cells in parts.items()}
+
+
+def _catalogue() -> dict[str, dict[str, int]]:
+    """Count the verdicts on each form of the table."""
+    forms: dict[str, Counter[str]] = {}
+    for name in CLASSES:
+        for case in compare_estimator(name, _run):
+            forms.setdefault(case.form, Counter(equal=0, refused=0, wrong=0))[case.verdict] += 1
+            if case.verdict != "equal":
+                print(f"{name}, {case.form}: {case.verdict}: {case.detail}", flush=True)
+    return {form: dict(counts) for form, counts in forms.items()}
+
+
+def main(*arguments: int) -> int:
+    studies, first = (*arguments, *(STUDIES, 0)[len(arguments) :])
+    logging.getLogger("arpm_bench").setLevel(logging.ERROR)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.dict(os.environ, ARPM_BENCH_CACHE=folder),
+        threadpool_limits(1),
+    ):
+        parts, forms = _random_studies(range(first, first + studies), Path(folder)), _catalogue()
+    counts = {"scikit-learn": version("scikit-learn"), "estimators": len(CLASSES), "seeds": studies}
+    text = json.dumps(counts | {"studies": parts, "catalogue": forms}, indent=1)
+    print(text)
+    if not arguments:
+        STORED.write_text(f"{text}\n")
+    return int(any(one["wrong"] for one in (*parts.values(), *forms.values())))
 
 
 if __name__ == "__main__":

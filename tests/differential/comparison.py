@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tests.differential.plain import Plain
+from tests.differential.studies import mixed_config
 
 STAND_INS = ("SVC", "linear SVC")
 ROUNDING = 1e-9
@@ -55,20 +56,28 @@ def compare(study, run, folder):
     """Compare each cell of a study. `run` takes a config, and returns its results."""
     results = run(study.config(folder))
     with warnings.catch_warnings(action="ignore"):
-        return [_compare_cell(study, method, results) for method in study.methods]
+        return [_compare_cell(study, method, method.kind, results) for method in study.methods]
 
 
-def _compare_cell(study, method, results):
+def compare_mixed(studies, run, folder):
+    """Compare the cells of one study that holds a data set of each of these."""
+    results = run(mixed_config(studies, folder))
+    with warnings.catch_warnings(action="ignore"):
+        return [_compare_cell(study, study.methods[0], "mixed", results) for study in studies]
+
+
+def _compare_cell(study, method, column, results):
     cell = Compared(f"{study}, {method.form} {method.kind}", method.kind)
-    summary = results.cells["drawn", method.kind]
+    summary = results.cells[study.name, column]
     if summary.status != "ok":
         cell.faults.append(f"{cell.label}: {summary.reason}")
         return cell
     plain = Plain(study, method)
-    folds = results.folds[results.folds["method"] == method.kind]
-    unit = plain.sign / results.metric.scale
+    of_cell = f"dataset == {study.name!r} and method == {column!r}"
+    folds = results.folds.query(of_cell)
+    unit = plain.sign / results.metric_of(study.name).scale
     if study.select == "best":
-        means = results.grid[results.grid["method"] == method.kind]["mean"]
+        means = results.grid.query(of_cell)["mean"]
         expected = _best(cell, plain, json.loads(summary.point), means.to_numpy() * unit)
     elif study.protocol.pooled:
         expected = _nested_and_pooled(cell, plain)

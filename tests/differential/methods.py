@@ -11,6 +11,7 @@ from sklearn.feature_selection import SelectKBest
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.utils.validation import has_fit_parameter
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Kind:
     gives: tuple = ("labels", "scores", "probabilities")
     native: bool = False
     """Whether it takes categories and gaps as they are."""
+
+    @property
+    def weighted(self):
+        package, _, title = self.classifier.rpartition(".")
+        return has_fit_parameter(getattr(import_module(package), title), "sample_weight")
 
     @property
     def installed(self):
@@ -99,7 +105,7 @@ def pick(random, options):
     return options[random.integers(len(options))]
 
 
-def draw_method(random, name, table, regression):
+def draw_method(random, name, table, regression, weighted=False):
     kind = KINDS[name]
     package, _, title = (kind.regressor if regression else kind.classifier).rpartition(".")
     params, grid = dict(kind.params), {}
@@ -120,7 +126,7 @@ def draw_method(random, name, table, regression):
     forms = ["prepared", "prepared", "pipeline"]
     if kind.native or table.clean:
         forms.append("raw")
-    if not regression and find_spec("imblearn"):
+    if not (regression or weighted) and find_spec("imblearn"):
         forms.append("sampled")
     # Leave-one-out on a small table would fit a pipeline hundreds of times.
     form = pick(random, forms) if len(table.y) > 20 else "prepared"

@@ -10,28 +10,31 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
 from tests.differential.methods import encoder
+from tests.differential.studies import pinball
 
 
 def _each_class(area):
     """Average over the classes, each against the rest."""
 
-    def score(y, scores):
-        return area(y if scores.ndim == 1 else np.eye(scores.shape[1])[y], scores)
+    def score(y, scores, sample_weight):
+        return area(
+            y if scores.ndim == 1 else np.eye(scores.shape[1])[y], scores, sample_weight=sample_weight
+        )
 
     return score
 
 
-def _log_loss(y, probabilities):
-    return metrics.log_loss(
-        y, probabilities, labels=range(2 if probabilities.ndim == 1 else probabilities.shape[1])
-    )
+def _log_loss(y, probabilities, sample_weight):
+    labels = range(2 if probabilities.ndim == 1 else probabilities.shape[1])
+    return metrics.log_loss(y, probabilities, labels=labels, sample_weight=sample_weight)
 
 
-def _brier(y, probabilities):
+def _brier(y, probabilities, sample_weight):
     if probabilities.ndim == 1:
-        return metrics.brier_score_loss(y, probabilities, pos_label=1)
-    return (
-        metrics.mean_squared_error(np.eye(probabilities.shape[1])[y], probabilities) * probabilities.shape[1]
+        return metrics.brier_score_loss(y, probabilities, pos_label=1, sample_weight=sample_weight)
+    classes = probabilities.shape[1]
+    return classes * metrics.mean_squared_error(
+        np.eye(classes)[y], probabilities, sample_weight=sample_weight
     )
 
 
@@ -47,6 +50,8 @@ GAINS = {
     "roc_auc": _each_class(metrics.roc_auc_score),
     "average_precision": _each_class(metrics.average_precision_score),
     "r2": metrics.r2_score,
+    "own labels": partial(metrics.jaccard_score, average="macro"),
+    "own scores": _each_class(metrics.average_precision_score),
 }
 LOSSES = {
     "error": metrics.zero_one_loss,
@@ -55,6 +60,8 @@ LOSSES = {
     "rmse": metrics.root_mean_squared_error,
     "mse": metrics.mean_squared_error,
     "mae": metrics.mean_absolute_error,
+    "own probabilities": _log_loss,
+    "own values": pinball,
 }
 _SCALERS = {"none": FunctionTransformer(), "standard": StandardScaler(), "minmax": MinMaxScaler((-1, 1))}
 
@@ -66,16 +73,16 @@ class Plain:
         self.study, self.method, self.estimator = study, method, method.estimator
         self.points = list(ParameterGrid(method.grids))
         self.X, self.y = study.table.X, study.table.y
-        if study.metric not in ("r2", "rmse", "mse", "mae"):
+        if study.task == "classification":
             self.y = np.unique(self.y, return_inverse=True)[1]  # As XGBoost demands.
         self.sign = -1 if study.metric in LOSSES else 1
         self.function = (GAINS | LOSSES)[study.metric]
         self.response = self._response()
 
     def _response(self):
-        if self.study.metric in ("log_loss", "brier"):
+        if self.study.metric in ("log_loss", "brier", "own probabilities"):
             return "predict_proba"
-        if self.study.metric in ("roc_auc", "average_precision"):
+        if self.study.metric in ("roc_auc", "average_precision", "own scores"):
             order = ["decision_function", "predict_proba"]
             if self.study.metric == "roc_auc" and self.y.max() > 1:  # As the scorer roc_auc_ovr.
                 order.reverse()
@@ -105,7 +112,8 @@ class Plain:
         return self._score(np.concatenate([test for _, test in splits]), np.concatenate(outputs))
 
     def _score(self, test, output):
-        return self.sign * self.function(self.y[test], output)
+        weights = None if self.study.weights is None else self.study.weights[test]
+        return self.sign * self.function(self.y[test], output, sample_weight=weights)
 
     def _outputs(self, points, train, test):
         """Fit the whole estimator anew at each point."""
@@ -115,6 +123,9 @@ class Plain:
             steps = [] if self.study.table.clean else [encoder(self.study.table)]
             prepare = clone(make_pipeline(*steps, as_numbers, _SCALERS[self.method.scale]))
             X, new = prepare.fit_transform(X), prepare.transform(new)
-        models = (clone(self.estimator).set_params(**point).fit(X, self.y[train]) for point in points)
+        keyword = "model__sample_weight" if self.method.form == "pipeline" else "sample_weight"
+        weighted = {} if self.study.weights is None else {keyword: self.study.weights[train]}
+        unfitted = (clone(self.estimator).set_params(**point) for point in points)
+        models = (model.fit(X, self.y[train], **weighted) for model in unfitted)
         outputs = (getattr(model, self.response)(new) for model in models)
         return [output[:, 1] if output.shape[1:] == (2,) else output for output in outputs]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from sklearn import metrics
 from sklearn import model_selection as splitters
 
 from arpm_bench.metrics import METRICS
@@ -15,6 +16,25 @@ PROTOCOLS = (
     *("unshuffled", "given", "leave-one-out", "unstratified", "inner holdout"),
 )
 _TAKE_RARE_CLASSES = ("folds", "pooled", "repeated", "splitter", "unshuffled", "given", "unstratified")
+TWISTS = ((), ("weights",), ("own metric",), ("weights", "own metric"))
+
+
+def pinball(y, values, sample_weight=None):
+    return np.average(np.maximum(0.8 * (y - values), 0.2 * (values - y)), weights=sample_weight)
+
+
+OWN_METRICS = {
+    "labels": {
+        "object": "sklearn.metrics.jaccard_score",
+        "params": {"average": "macro"},
+        "name": "own labels",
+        "needs": "labels",
+        "better": "higher",
+    },
+    "scores": {"object": metrics.get_scorer("average_precision"), "name": "own scores"},
+    "probabilities": {"object": metrics.get_scorer("neg_log_loss"), "name": "own probabilities"},
+    "values": {"object": pinball, "name": "own values", "needs": "values", "better": "lower"},
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,25 +55,55 @@ class Study:
     table: Table
     protocol: Protocol
     methods: list = field(default_factory=list)
+    weights: np.ndarray | None = None
 
     def __str__(self):
         facts = (self.metric, self.select, self.protocol.name, *self.table.quirks)
+        facts += () if self.weights is None else ("weights",)
         return f"study {self.seed} ({', '.join(facts)})"
 
+    @property
+    def task(self):
+        return "regression" if self.table.y.dtype.kind == "f" else "classification"
+
     def config(self, folder):
-        source = {"name": "drawn", "X": self.table.X, "y": self.table.y}
+        methods = {method.kind: self.entry(method) for method in self.methods}
+        study = {"task": self.task, "metric": self.metric_entry, "cv": self.protocol.cv}
+        return study | {"datasets": [self.source(folder)], "methods": methods}
+
+    @property
+    def name(self):
+        return f"drawn-{self.seed}"
+
+    @property
+    def metric_entry(self):
+        return self.metric if self.metric in METRICS else OWN_METRICS[self.metric.removeprefix("own ")]
+
+    def source(self, folder):
+        source = {"name": self.name, "X": self.table.X, "y": self.table.y}
         if self.protocol.groups is not None:
             source["groups"] = self.protocol.groups
+        if self.weights is not None:
+            source["weight"] = self.weights
         if self.protocol.name == "given":
-            source["splits"] = folder / "splits.csv"
+            source["splits"] = folder / f"{self.name}.csv"
             _as_table(self.protocol.outer.split(self.table.X)).to_csv(source["splits"], index=False)
-        entries = {}
-        for method in self.methods:
-            entry = {"estimator": method.estimator, "grid": method.grids, "select": self.select}
-            prepared = {"input": "prepared", "scale": method.scale} if method.form == "prepared" else {}
-            entries[method.kind] = entry | prepared
-        metric = {"task": METRICS[self.metric].task, "metric": self.metric}
-        return {"datasets": [source], "cv": self.protocol.cv, "methods": entries, **metric}
+        return source
+
+    def entry(self, method):
+        entry = {"estimator": method.estimator, "grid": method.grids, "select": self.select}
+        return entry | ({"input": "prepared", "scale": method.scale} if method.form == "prepared" else {})
+
+
+def mixed_config(studies, folder):
+    """Join a study of each task into one, whose only method is the first of each."""
+    sources = [
+        study.source(folder) | {"task": study.task, "metric": study.metric_entry, "cv": study.protocol.cv}
+        for study in studies
+    ]
+    per_task = {study.task: study.entry(study.methods[0]) for study in studies}
+    method = {"estimator": studies[0].methods[0].estimator, "per_task": per_task}
+    return {"task": "mixed", "datasets": sources, "methods": {"mixed": method}}
 
 
 def _as_table(splits):
@@ -104,7 +154,7 @@ def draw_protocol(random, name, n, stratified):
     return usual
 
 
-def draw_study(seed, also=()):
+def draw_study(seed, also=(), twists=()):
     """Draw a study. Metrics, protocols and estimators take turns, so that a few seeds cover them all."""
     random = np.random.default_rng(seed)
     metric, name = list(METRICS.values())[seed % len(METRICS)], PROTOCOLS[seed % len(PROTOCOLS)]
@@ -114,6 +164,8 @@ def draw_study(seed, also=()):
         for title, kind in KINDS.items()
         if kind.installed and (kind.regressor if regression else metric.needs in kind.gives)
     ]
+    if "weights" in twists:
+        able = [title for title in able if KINDS[title].weighted]
     turns = [able[(2 * seed + seed // len(METRICS) + step) % len(able)] for step in range(2)]
     kinds = list(dict.fromkeys([*turns, *(title for title in also if title in able)]))
     one_out = name == "leave-one-out"
@@ -124,7 +176,17 @@ def draw_study(seed, also=()):
     table = draw_table(random, n, classes, allow_rare)
     protocol = draw_protocol(random, name, n, stratified=not regression)
     if one_out:
-        protocol = replace(protocol, pooled=metric.row_term is None)
+        protocol = replace(protocol, pooled=metric.row_term is None or "own metric" in twists)
     select = "best" if one_out else pick(random, ["nested", "best"])
-    methods = [draw_method(random, title, table, regression) for title in kinds]
-    return Study(seed, metric.name, select, table, protocol, methods)
+    methods = [draw_method(random, title, table, regression, "weights" in twists) for title in kinds]
+    weights = random.exponential(size=n) if "weights" in twists else None
+    scored_by = f"own {metric.needs}" if "own metric" in twists else metric.name
+    return Study(seed, scored_by, select, table, protocol, methods, weights)
+
+
+def draw_mixed(seed, twists=()):
+    """Draw a study of each task."""
+    tasks = [metric.task for metric in METRICS.values()]
+    first_regression, start = tasks.index("regression"), seed * len(tasks)
+    places = (seed % first_regression, first_regression + seed % tasks.count("regression"))
+    return [draw_study(start + place, twists=twists) for place in places]

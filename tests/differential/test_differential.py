@@ -6,9 +6,9 @@ import pytest
 
 from arpm_bench.metrics import METRICS
 from arpm_bench.models.sweeps import _SWEEPS
-from tests.differential.comparison import compare
+from tests.differential.comparison import compare, compare_mixed
 from tests.differential.methods import KINDS
-from tests.differential.studies import PROTOCOLS, draw_study
+from tests.differential.studies import PROTOCOLS, TWISTS, draw_mixed, draw_study
 
 SEEDS = range(len(METRICS))
 
@@ -43,3 +43,15 @@ def test_the_studies_leave_nothing_out(studies):
     assert drawn == {name for name, kind in KINDS.items() if kind.installed}
     paths = [path for kind in KINDS.values() for path in (kind.classifier, kind.regressor) if path]
     assert set(_SWEEPS) <= {(path.partition(".")[0], path.rpartition(".")[2]) for path in paths}
+
+
+@pytest.mark.parametrize(("seed", "twists"), [(2, TWISTS[1]), (11, TWISTS[2]), (5, TWISTS[3])])
+def test_a_study_with_weights_or_an_own_metric_equals_scikit_learn(seed, twists, measure, tmp_path):
+    study = draw_study(seed, twists=twists)
+    cells = compare(replace(study, methods=study.methods[:1]), measure, tmp_path)
+    assert [fault for cell in cells for fault in cell.faults] == []
+
+
+def test_a_mixed_study_equals_scikit_learn(measure, tmp_path):
+    cells = compare_mixed(draw_mixed(1, TWISTS[3]), measure, tmp_path)
+    assert [cell.faults for cell in cells] == [[], []]

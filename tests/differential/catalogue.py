@@ -1,0 +1,170 @@
+"""Every estimator that scikit-learn lists, run as a live method and by `cross_validate`."""
+
+import inspect
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import polars as pl
+from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import get_scorer
+from sklearn.model_selection import KFold, cross_validate
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from sklearn.utils import all_estimators
+
+from arpm_bench import InputError
+from arpm_bench.metrics import METRICS
+
+CLASSES = dict(all_estimators())
+FOLDS = KFold(2, shuffle=True, random_state=0)
+SCORERS = {
+    "accuracy": "accuracy",
+    "average_precision": "average_precision",
+    "roc_auc": "roc_auc_ovr",
+    "log_loss": "neg_log_loss",
+    "rmse": "neg_root_mean_squared_error",
+    "r2": "r2",
+}
+_SMALL = {"n_estimators": 12, "max_iter": 30, "n_components": 2, "n_clusters": 3, "k": 2, "radius": 9.0}
+_TWO_CLASSES_ONLY = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
+
+
+@dataclass(frozen=True)
+class Case:
+    """One estimator on one form of a table."""
+
+    name: str
+    form: str
+    verdict: str
+    """equal, refused or wrong."""
+    detail: str = ""
+
+
+def make_method(name):
+    """Make a quick, seeded estimator of a class. A transformer becomes the first step of a pipeline."""
+    kind, regression = CLASSES[name], "Regressor" in name
+    linear = Ridge() if regression else LogisticRegression()
+    tree = DecisionTreeRegressor(max_depth=2) if regression else DecisionTreeClassifier(max_depth=2)
+    grid, scale = {"fit_intercept": [True, False]}, ("scale", StandardScaler())
+    required = {
+        "estimator": linear,
+        "estimators": [("linear", linear), ("tree", tree)],
+        "steps": [scale, ("linear", linear)],
+        "transformers": [(*scale, ["a", "c"])],
+        "transformer_list": [scale],
+        "param_grid": grid,
+        "param_distributions": grid,
+        "dictionary": np.eye(4),
+    }
+    parameters = inspect.signature(kind).parameters
+    given = {
+        key: required[key] for key in required if key in parameters and _is_needed(parameters[key], name)
+    }
+    estimator = kind(**given | {key: value for key, value in _SMALL.items() if key in parameters})
+    if hasattr(estimator, "transform") and not (is_classifier(estimator) or is_regressor(estimator)):
+        estimator = make_pipeline(estimator, linear)
+    seeds = {key: 0 for key in estimator.get_params() if key.rpartition("__")[2] == "random_state"}
+    return estimator.set_params(**seeds)
+
+
+def _is_needed(parameter, name):
+    has_no_default = parameter.default is parameter.empty
+    return has_no_default or (parameter.name == "estimator" and name.startswith(("Self", "Classifier")))
+
+
+def compare_estimator(name, run):
+    """Compare an estimator on pandas, on polars, on arrays, and with weights. `run` takes a config."""
+    with warnings.catch_warnings(action="ignore"):
+        estimator = make_method(name)
+        X, y, weights = _table(name, estimator)
+        forms = {
+            "pandas": (X, y),
+            "polars": (pl.DataFrame(X.to_dict("list")), pl.Series(y.name, y.tolist())),
+            "arrays": (X.to_numpy(), y.to_numpy()),
+        }
+        cases = [_compare(name, form, estimator, *table, None, run) for form, table in forms.items()]
+        return [*cases, _compare(name, "weights", estimator, X, y, weights, run)]
+
+
+def _table(name, estimator):
+    """Draw positive features and targets, which every estimator of a table takes."""
+    random = np.random.default_rng(list(name.encode()))
+    X = pd.DataFrame(random.uniform(0.1, 4, (80, 4)), columns=list("abcd"), index=np.arange(80)[::-1] * 2)
+    y = (X["a"] + X["b"] ** 2 / 4 + random.uniform(0, 3, 80)).rename("y")
+    if not is_regressor(estimator):
+        classes = 2 if name in _TWO_CLASSES_ONLY else random.integers(2, 4)
+        y = pd.qcut(y, classes, labels=False)
+    return X, y, random.uniform(0.2, 3, 80)
+
+
+def _compare(name, form, estimator, X, y, weights, run):
+    metrics = _metrics_of(estimator, X, y)
+    expected = _by_scikit_learn(estimator, X, y, weights, metrics)
+    found = _by_us(estimator, X, y, weights, metrics, run)
+    if not isinstance(found, str):
+        alike = not isinstance(expected, str) and np.allclose(found, expected, rtol=1e-7, atol=1e-9)
+        return Case(name, form, "equal") if alike else Case(name, form, "wrong", f"{found}, not {expected}")
+    # scikit-learn will score a clusterer's numbers as if they were classes.
+    has_no_task = not (is_classifier(estimator) or is_regressor(estimator))
+    is_true = isinstance(expected, str) or (has_no_task and ("is not a" in found or "not classes" in found))
+    return Case(name, form, "refused" if is_true else "wrong", found)
+
+
+def _metrics_of(estimator, X, y):
+    """List the metrics that the fitted estimator can give."""
+    if is_regressor(estimator):
+        return ["rmse", "r2"]
+    try:
+        model = clone(estimator).fit(X, y)
+    except Exception:
+        return ["accuracy"]
+    if is_classifier(model) and hasattr(model, "predict_proba"):
+        return ["accuracy", "average_precision", "roc_auc", "log_loss"]
+    if is_classifier(model) and hasattr(model, "decision_function"):
+        return ["accuracy", "average_precision"]
+    return ["accuracy"]
+
+
+def _by_scikit_learn(estimator, X, y, weights, metrics):
+    """Return the mean of each metric, signed so that the higher is the better, or why there is none."""
+    scorers = {metric: get_scorer(SCORERS[metric]) for metric in metrics}
+    if len(np.unique(y)) == 2 and "roc_auc" in scorers:
+        scorers["roc_auc"] = get_scorer("roc_auc")
+    try:
+        if weights is not None:
+            return np.mean(
+                [_weighted(estimator, X, y, weights, scorers, *rows) for rows in FOLDS.split(X)], 0
+            )
+        scores = cross_validate(estimator, X, y, cv=FOLDS, scoring=scorers, error_score="raise")
+    except Exception as error:
+        return repr(error)
+    return [scores[f"test_{metric}"].mean() for metric in metrics]
+
+
+def _weighted(estimator, X, y, weights, scorers, train, test):
+    keyword = (
+        f"{estimator.steps[-1][0]}__sample_weight" if isinstance(estimator, Pipeline) else "sample_weight"
+    )
+    model = clone(estimator).fit(X.iloc[train], y.iloc[train], **{keyword: weights[train]})
+    return [
+        scorer(model, X.iloc[test], y.iloc[test], sample_weight=weights[test]) for scorer in scorers.values()
+    ]
+
+
+def _by_us(estimator, X, y, weights, metrics, run):
+    source = {"name": "table", "X": X, "y": y} | ({} if weights is None else {"weight": weights})
+    config = {"datasets": [source], "cv": {"splitter": FOLDS}, "methods": {"M": estimator}}
+    try:
+        results = run(config | {"task": METRICS[metrics[0]].task, "metric": metrics[0], "also": metrics[1:]})
+    except InputError as error:
+        return str(error)
+    if (cell := results.cells["table", "M"]).status != "ok":
+        return cell.reason
+    means = [cell.mean, *(results.wide(metric).iloc[0, 0] for metric in metrics[1:])]
+    return [
+        mean * METRICS[name].sign / METRICS[name].scale for name, mean in zip(metrics, means, strict=True)
+    ]
