@@ -304,10 +304,15 @@ def own_metric(
     own = replace(own, name=_own_name(own, name))
     methods = _methods_asked(own)
     if own.is_scorer:
-        better = better or ("higher" if own.given._sign > 0 else "lower")
+        better = _as_the_scorer_says(own, "better", better, "higher" if own.given._sign > 0 else "lower")
+    if methods != ("predict",):
+        needs = _as_the_scorer_says(
+            own, "needs", needs, "probabilities" if methods == ("predict_proba",) else "scores"
+        )
+    elif needs is None and task is not None:
+        needs = DEFAULT_METRICS[task].needs
     if better not in ("higher", "lower"):
         raise InputError(f"the metric {own.name} must say which figures are `better`: higher or lower.")
-    needs = needs or _needs_of(methods, task)
     if needs not in get_args(Needs):
         raise InputError(f"the metric {own.name} must say what it `needs`: {', '.join(get_args(Needs))}.")
     if perfect is not None and not math.isfinite(perfect):
@@ -359,7 +364,9 @@ def _methods_asked(own: MetricFunction) -> tuple[str, ...]:
     return methods
 
 
-def _needs_of(methods: tuple[str, ...], task: Task | None) -> Needs | None:
-    if methods == ("predict",):
-        return task and DEFAULT_METRICS[task].needs
-    return "probabilities" if methods == ("predict_proba",) else "scores"
+def _as_the_scorer_says(own: MetricFunction, key: str, given: str | None, said: str) -> str:
+    if given not in (None, said):
+        raise InputError(
+            f"the metric {own.name} has `{key}: {given}`, but its scorer says {said}. Remove it."
+        )
+    return said

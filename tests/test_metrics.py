@@ -1,11 +1,15 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
+from sklearn.datasets import make_classification
+from sklearn.naive_bayes import GaussianNB
 
 from arpm_bench.errors import InputError
-from arpm_bench.metrics import METRICS
+from arpm_bench.metrics import METRICS, from_description, own_metric
 
 FROM_LABELS = {
     "accuracy": metrics.accuracy_score,
@@ -92,3 +96,67 @@ def test_several_classes_need_a_positive_one():
 )
 def test_figures_are_shown_with_the_digits_that_matter(name, figure, text):
     assert METRICS[name].format(figure) == text
+
+
+@pytest.mark.parametrize("labels", [["b", "a"], [0, 1], [2, 1], ["10.5", "2.5", "0.5"]])
+@pytest.mark.parametrize("scoring", ["f1_macro", "neg_log_loss", "roc_auc_ovr", "average_precision"])
+def test_a_scorer_gives_what_it_gives_in_scikit_learn(scoring, labels):
+    labels, scorer = np.array(labels), metrics.get_scorer(scoring)
+    X, y = make_classification(40, n_informative=4, n_classes=len(labels), flip_y=0.3, random_state=0)
+    if scoring == "average_precision" and "a" in labels.tolist():
+        scorer = metrics.make_scorer(
+            metrics.average_precision_score, response_method="predict_proba", pos_label="a"
+        )
+    model = GaussianNB().fit(X[:, :2], labels[y])
+    metric = own_metric(scorer, task="classification")
+    by_class = model.predict_proba(X[:, :2])[:, np.searchsorted(model.classes_, labels)]
+    output = by_class.argmax(axis=1) if metric.needs == "labels" else by_class
+    (figure,) = metric.score(y, output[None], None, labels=labels)
+    assert metric.sign * figure == pytest.approx(scorer(model, X[:, :2], labels[y]))
+
+
+def test_an_own_function_looks_for_the_positive_class_of_the_data_set():
+    recall = own_metric(metrics.recall_score, needs="labels", better="higher")
+    y, said, labels = np.array([0, 0, 1, 1]), np.array([[0, 1, 1, 1]]), np.array(["no", "yes"])
+    assert [recall.score(y, said, positive, labels=labels)[0] for positive in (0, 1, None)] == [0.5, 1, 1]
+
+
+def test_a_point_that_an_own_function_refuses_has_no_score():
+    metric = own_metric(metrics.mean_squared_log_error, needs="values", better="lower")
+    with pytest.warns(UserWarning, match="mean_squared_log_error failed: ValueError"):
+        found = metric.score(np.array([1.0, 2]), np.array([[1.0, 2], [-3, 2]]), None)
+    np.testing.assert_array_equal(found, [0, np.nan])
+
+
+@pytest.mark.parametrize(("perfect", "error"), [(None, np.nan), (1, 0.25)])
+def test_an_own_metric_is_described_without_its_code(perfect, error):
+    metric = own_metric(metrics.jaccard_score, needs="labels", better="higher", perfect=perfect)
+    stored = from_description(json.loads(json.dumps(metric.described(), allow_nan=False)))
+    assert stored == metric
+    assert (stored.name, stored.perfect, stored.has_default_tolerance) == ("jaccard_score", perfect, False)
+    assert stored.error(0.75) == pytest.approx(error, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("function", "keys", "message"),
+    [
+        (metrics.max_error, {"needs": "values"}, "which figures are `better`"),
+        (metrics.max_error, {"better": "lower"}, "what it `needs`"),
+        (metrics.max_error, {"name": "mae"}, "name of a built-in metric"),
+        (metrics.max_error, {"params": {"power": 2}}, "cannot be called with two arrays"),
+        (lambda y, values: 0, {}, "has no name"),
+        (lambda model, X, y: 0, {"name": "mine"}, "cannot be called with two arrays"),
+        ("sklearn.svm.SVC", {}, "is not a function"),
+        ("sklearn.metrics.max_eror", {}, 'Did you mean "max_error"'),
+        (
+            metrics.make_scorer(metrics.max_error, response_method="predict_log_proba"),
+            {},
+            "predict_log_proba",
+        ),
+        (metrics.get_scorer("neg_max_error"), {"better": "higher"}, "its scorer says lower"),
+        (metrics.get_scorer("neg_log_loss"), {"needs": "labels"}, "its scorer says probabilities"),
+    ],
+)
+def test_a_function_that_cannot_be_a_metric_is_refused(function, keys, message):
+    with pytest.raises(InputError, match=message):
+        own_metric(function, **keys)

@@ -3,16 +3,16 @@ import pytest
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.engine.task.bias import DRAWS, corrected_estimate
+from arpm_bench.engine.task.bias import DRAWS, OWN_METRIC_DRAWS, corrected_estimate
 from arpm_bench.engine.task.selection import Predicted, choose_on_test_folds, fold_scores
-from arpm_bench.metrics import METRICS
+from arpm_bench.metrics import METRICS, own_metric
 from arpm_bench.scoring import FAILED
 
 ACCURACY = METRICS["accuracy"]
 
 
-def dataset(y, groups=None):
-    return Dataset("d", np.zeros((len(y), 1)), y, ("a", "b"), ("x",), groups=groups)
+def dataset(y, groups=None, weights=None):
+    return Dataset("d", np.zeros((len(y), 1)), y, ("a", "b"), ("x",), groups=groups, weights=weights)
 
 
 def test_nan_cannot_win_and_ties_go_to_the_first_point():
@@ -35,9 +35,15 @@ def test_the_best_of_many_guesses_is_corrected_to_chance():
     assert corrected_estimate(ACCURACY, dataset(y), splits, np.ones(500, bool)) == pytest.approx(50, abs=2.5)
 
 
-@pytest.mark.parametrize("metric", ["accuracy", "balanced_accuracy"])
-@pytest.mark.parametrize("grouped", [False, True])
-def test_the_estimate_equals_a_plain_bootstrap_over_original_rows(metric, grouped):
+def share_right(y, labels, sample_weight=None):
+    return np.average(y == labels, weights=sample_weight)
+
+
+@pytest.mark.parametrize(
+    ("metric", "own"), [("accuracy", False), ("balanced_accuracy", False), ("accuracy", True)]
+)
+@pytest.mark.parametrize(("grouped", "weighted"), [(False, False), (True, False), (True, True)])
+def test_the_estimate_equals_a_plain_bootstrap_over_original_rows(metric, own, grouped, weighted):
     random = np.random.RandomState(3)
     y, groups = np.arange(36) % 2, np.arange(36) // 3 if grouped else None
     halves = [half for _ in range(2) for half in np.split(random.permutation(36), 2)]
@@ -58,10 +64,13 @@ def test_the_estimate_equals_a_plain_bootstrap_over_original_rows(metric, groupe
         reference(y[rows], labels[0], sample_weight=units + 1)
     )
     draws, n, estimates = np.random.RandomState(0), units.max() + 1, []
-    for _ in range(DRAWS):
-        weights = np.bincount(draws.randint(n, size=n), minlength=n)[units]
+    of_rows = random.exponential(size=36) if weighted else np.ones(36)
+    for _ in range(OWN_METRIC_DRAWS if own else DRAWS):
+        weights = np.bincount(draws.randint(n, size=n), minlength=n)[units] * of_rows[rows]
         best = max(labels, key=lambda guess, weights=weights: plain(weights, guess))
         if (weights == 0).any():
-            estimates.append(plain(weights == 0, best))
-    estimate = corrected_estimate(METRICS[metric], dataset(y, groups), splits, np.array([True, False, True]))
-    assert estimate == pytest.approx(100 * np.mean(estimates))
+            estimates.append(plain((weights == 0) * of_rows[rows], best))
+    scored_by = own_metric(share_right, needs="labels", better="higher") if own else METRICS[metric]
+    data = dataset(y, groups, of_rows if weighted else None)
+    estimate = corrected_estimate(scored_by, data, splits, np.array([True, False, True]))
+    assert estimate == pytest.approx(scored_by.scale * np.mean(estimates))

@@ -69,7 +69,7 @@ class Outcome:
     best_params: dict[str, Any] = field(default_factory=dict)
     """What an estimator that is itself a search has chosen."""
     read: dict[str, str] = field(default_factory=dict)
-    """What the worker saw the fit read, each with its state then. See user_code/reads.py."""
+    """What the worker saw the fit read, each with its state then. See engine/reads.py."""
 
     @classmethod
     def of(cls, predictions: Mapping[Any, NDArray[Any]], **facts: Any) -> "Outcome":
