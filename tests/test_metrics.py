@@ -149,7 +149,7 @@ def test_an_own_metric_is_described_without_its_code(perfect, error):
         ("sklearn.svm.SVC", {}, "is not a function"),
         ("sklearn.metrics.max_eror", {}, 'Did you mean "max_error"'),
         (
-            metrics.make_scorer(metrics.max_error, response_method="predict_log_proba"),
+            metrics.make_scorer(metrics.max_error, response_method=["predict_log_proba"]),
             {},
             "predict_log_proba",
         ),

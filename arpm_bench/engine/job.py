@@ -23,7 +23,7 @@ class Job:
     method: Method
     splits: Splits
     code: Mapping[str, str]
-    """Digests of all that the fits run: this package's, and any other's."""
+    """Digests of the code that is known before a fit. The workers report the rest."""
     also: Sequence[Metric] = ()
     sweeps: bool = True
     metric_code: str = ""

@@ -101,7 +101,8 @@ class MetricFunction:
             return self.function, y, predictions
         function, order = self.function, np.argsort(labels)
         column = order[-1]
-        if len(labels) == 2 and "pos_label" in self.signature.parameters:
+        of_all_classes = predictions.ndim == 2 and function.keywords.get("average", "binary") != "binary"
+        if len(labels) == 2 and "pos_label" in self.signature.parameters and not of_all_classes:
             column = self._positive_class(labels.tolist(), positive, column)
             function = partial(function, pos_label=labels.tolist()[column])
         if predictions.ndim == 2:

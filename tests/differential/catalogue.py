@@ -20,6 +20,7 @@ from arpm_bench import InputError
 from arpm_bench.metrics import METRICS
 
 CLASSES = dict(all_estimators())
+FORMS = ("pandas", "polars", "arrays", "weights")
 FOLDS = KFold(2, shuffle=True, random_state=0)
 SCORERS = {
     "accuracy": "accuracy",
@@ -76,18 +77,19 @@ def _is_needed(parameter, name):
     return has_no_default or (parameter.name == "estimator" and name.startswith(("Self", "Classifier")))
 
 
-def compare_estimator(name, run):
+def compare_estimator(name, run, forms=FORMS):
     """Compare an estimator on pandas, on polars, on arrays, and with weights. `run` takes a config."""
     with warnings.catch_warnings(action="ignore"):
         estimator = make_method(name)
         X, y, weights = _table(name, estimator)
-        forms = {
-            "pandas": (X, y),
-            "polars": (pl.DataFrame(X.to_dict("list")), pl.Series(y.name, y.tolist())),
-            "arrays": (X.to_numpy(), y.to_numpy()),
+        tables = {
+            "pandas": (X, y, None),
+            "polars": (pl.DataFrame(X.to_dict("list")), pl.Series(y.name, y.tolist()), None),
+            "arrays": (X.to_numpy(), y.to_numpy(), None),
+            "weights": (X, y, weights),
         }
-        cases = [_compare(name, form, estimator, *table, None, run) for form, table in forms.items()]
-        return [*cases, _compare(name, "weights", estimator, X, y, weights, run)]
+        metrics = _metrics_of(estimator, X, y)
+        return [Case(name, form, *_verdict(estimator, *tables[form], metrics, run)) for form in forms]
 
 
 def _table(name, estimator):
@@ -101,17 +103,16 @@ def _table(name, estimator):
     return X, y, random.uniform(0.2, 3, 80)
 
 
-def _compare(name, form, estimator, X, y, weights, run):
-    metrics = _metrics_of(estimator, X, y)
+def _verdict(estimator, X, y, weights, metrics, run):
     expected = _by_scikit_learn(estimator, X, y, weights, metrics)
     found = _by_us(estimator, X, y, weights, metrics, run)
     if not isinstance(found, str):
         alike = not isinstance(expected, str) and np.allclose(found, expected, rtol=1e-7, atol=1e-9)
-        return Case(name, form, "equal") if alike else Case(name, form, "wrong", f"{found}, not {expected}")
+        return ("equal", "") if alike else ("wrong", f"{found}, not {expected}")
     # scikit-learn will score a clusterer's numbers as if they were classes.
     has_no_task = not (is_classifier(estimator) or is_regressor(estimator))
     is_true = isinstance(expected, str) or (has_no_task and ("is not a" in found or "not classes" in found))
-    return Case(name, form, "refused" if is_true else "wrong", found)
+    return "refused" if is_true else "wrong", found
 
 
 def _metrics_of(estimator, X, y):

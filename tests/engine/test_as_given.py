@@ -13,7 +13,7 @@ from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.datasets import load_iris
 from sklearn.ensemble import StackingClassifier
 from sklearn.feature_selection import RFECV
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.metrics import r2_score
 from sklearn.model_selection import (
     GridSearchCV,
@@ -67,7 +67,7 @@ def test_an_inner_splitter_gets_the_groups(scores, in_a_grid, caplog):
     method = estimator = GridSearchCV(KNeighborsClassifier(), NEIGHBOURS, cv=GroupKFold(2))
     if in_a_grid:
         pipeline = make_pipeline(
-            RFECV(LogisticRegression(), step=3, cv=GroupKFold(2)), KNeighborsClassifier()
+            RFECV(RidgeClassifier(), step=3, cv=GroupKFold(2)), KNeighborsClassifier()
         )
         grid = {"kneighborsclassifier__n_neighbors": [1, 15]}
         method, estimator = (

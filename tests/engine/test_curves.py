@@ -1,6 +1,7 @@
 """Each point of a curve is the score of a smaller search, and a longer search goes on from a shorter one."""
 
 import json
+from pathlib import Path
 
 import pytest
 from scipy.stats import loguniform
@@ -69,7 +70,7 @@ class Logged(Ridge):
         self.log = log
 
     def fit(self, X, y):
-        with open(self.log, "a") as log:
+        with Path(self.log).open("a") as log:
             print(self.alpha, len(y), file=log)
         if 5 < self.alpha < 20:
             raise ValueError("not this one")

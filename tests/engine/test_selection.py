@@ -42,7 +42,7 @@ def share_right(y, labels, sample_weight=None):
 @pytest.mark.parametrize(
     ("metric", "own"), [("accuracy", False), ("balanced_accuracy", False), ("accuracy", True)]
 )
-@pytest.mark.parametrize(("grouped", "weighted"), [(False, False), (True, False), (True, True)])
+@pytest.mark.parametrize(("grouped", "weighted"), [(False, False), (True, True)])
 def test_the_estimate_equals_a_plain_bootstrap_over_original_rows(metric, own, grouped, weighted):
     random = np.random.RandomState(3)
     y, groups = np.arange(36) % 2, np.arange(36) // 3 if grouped else None

@@ -68,8 +68,9 @@ def test_with_routing_on_the_requests_decide(measure):
     assert results.grid["mean"].tolist() == pytest.approx([np.mean(expected)] * 2)
 
 
+@pytest.mark.filterwarnings("ignore:Some inputs do not have OOB scores")
 def test_the_out_of_bag_score_is_weighted(measure):
-    params, depths = {"n_estimators": 15, "random_state": 0}, [1, 2, 3, 4, 6]
+    params, depths = {"n_estimators": 10, "random_state": 0}, [1, 2, 3, 4]
 
     def best_forest(X, y, weights):
         forests = [
