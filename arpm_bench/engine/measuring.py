@@ -122,7 +122,8 @@ def _with_curves(cell: Cell, search: Sequence[Outcome], grid: Job, outcomes: lis
 
 def _cell(job: Job, outcomes: list[Outcome] | Failure, runner: Runner) -> Cell:
     """Make a cell of a job's outcomes. A user's metric runs here, and may warn or fail."""
-    cell = Cell(job.dataset.name, job.name, splits=job.splits.facts, code=runner.code_of(job), metric=job.metric)
+    code = runner.code_of(job)
+    cell = Cell(job.dataset.name, job.name, splits=job.splits.facts, code=code, metric=job.metric)
     if isinstance(outcomes, Failure):
         return replace(cell, status="failed", reason=outcomes.reason, traceback=outcomes.traceback)
     with warnings.catch_warnings(record=True, action="always") as caught:
