@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from arpm_bench import scoring
 from arpm_bench.errors import InputError
 from arpm_bench.scoring import Floats, Scorer
-from arpm_bench.user_code.files import UserCode, describe_error
+from arpm_bench.user_code.files import UserCode
 from arpm_bench.user_code.live import LiveObject
 from arpm_bench.user_code.metric_function import MetricFunction
 
@@ -300,16 +300,11 @@ def own_metric(
     """
     reference = function if isinstance(function, str | LiveObject) else LiveObject(function)
     own = MetricFunction("", reference, params or {}, code or UserCode())
-    _require_two_arguments(own)
+    own.require_two_arguments()
     own = replace(own, name=_own_name(own, name))
-    methods = _methods_asked(own)
-    if own.is_scorer:
-        better = _as_the_scorer_says(own, "better", better, "higher" if own.given._sign > 0 else "lower")
-    if methods != ("predict",):
-        needs = _as_the_scorer_says(
-            own, "needs", needs, "probabilities" if methods == ("predict_proba",) else "scores"
-        )
-    elif needs is None and task is not None:
+    better = _agreed(own, "better", better, own.better)
+    needs = _agreed(own, "needs", needs, own.needs)
+    if needs is None and task is not None:
         needs = DEFAULT_METRICS[task].needs
     if better not in ("higher", "lower"):
         raise InputError(f"the metric {own.name} must say which figures are `better`: higher or lower.")
@@ -318,28 +313,9 @@ def own_metric(
     if perfect is not None and not math.isfinite(perfect):
         raise InputError(f"the metric {own.name} has `perfect: {perfect}`. Give a finite number, or none.")
     metric = from_description({"name": own.name, "needs": needs, "better": better, "perfect": perfect})
-    if needs == "scores" and methods[0] == "predict_proba":
+    if own.methods == ("predict_proba", "decision_function"):
         metric = replace(metric, prefers_probabilities=("binary", "multiclass"))
     return replace(metric, scorer=own)
-
-
-def _require_two_arguments(own: MetricFunction) -> None:
-    """Refuse what cannot be imported, sent to a worker, or called with the truth and the output."""
-    try:
-        given = own.given
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{own.reference}: {describe_error(error, own.code).rstrip('.')}.") from None
-    if isinstance(own.reference, LiveObject):
-        own.reference.require_sendable()
-    advice = "A metric is a function of the truth and the output, or a scorer from make_scorer."
-    if not callable(given) or isinstance(given, type):
-        raise InputError(f"{own.reference} is not a function. {advice}")
-    try:
-        own.signature.bind("truth", "output")
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{own.reference} cannot be called with two arrays: {error}. {advice}") from None
 
 
 def _own_name(own: MetricFunction, name: str | None) -> str:
@@ -352,21 +328,10 @@ def _own_name(own: MetricFunction, name: str | None) -> str:
     return f"own_{name}" if name in METRICS else name
 
 
-def _methods_asked(own: MetricFunction) -> tuple[str, ...]:
-    """List the methods of a model that a scorer tries in turn. A plain function is taken to want predict."""
-    asked = own.given._response_method if own.is_scorer else "predict"
-    methods = (asked,) if isinstance(asked, str) else tuple(asked)
-    if methods != ("predict",) and not set(methods) <= {"decision_function", "predict_proba"}:
+def _agreed(own: MetricFunction, key: str, given: str | None, of_scorer: str | None) -> str | None:
+    """Take what the user or the scorer says, and refuse the two if they differ."""
+    if given and of_scorer and given != of_scorer:
         raise InputError(
-            f"the metric {own.name} asks a model for {' or '.join(methods)}. Make its scorer with "
-            "predict alone, or with predict_proba, decision_function or both."
+            f"the metric {own.name} has `{key}: {given}`, but its scorer says {of_scorer}. Remove it."
         )
-    return methods
-
-
-def _as_the_scorer_says(own: MetricFunction, key: str, given: str | None, said: str) -> str:
-    if given not in (None, said):
-        raise InputError(
-            f"the metric {own.name} has `{key}: {given}`, but its scorer says {said}. Remove it."
-        )
-    return said
+    return given or of_scorer

@@ -60,6 +60,51 @@ class MetricFunction:
     def takes_weights(self) -> bool:
         return "sample_weight" in self.signature.parameters
 
+    @property
+    def better(self) -> str | None:
+        """Which figures a scorer calls better. A plain function does not say."""
+        if not self.is_scorer:
+            return None
+        return "higher" if self.given._sign > 0 else "lower"
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        """The methods of a model that a scorer tries in turn."""
+        asked = self.given._response_method if self.is_scorer else ()
+        return (asked,) if isinstance(asked, str) else tuple(asked)
+
+    @property
+    def needs(self) -> str | None:
+        """What a scorer needs, unless that is what `predict` gives, which depends on the task."""
+        if self.methods in ((), ("predict",)):
+            return None
+        if not set(self.methods) <= {"decision_function", "predict_proba"}:
+            raise InputError(
+                f"the metric {self.name} asks a model for {' or '.join(self.methods)}. Make its scorer with "
+                "predict alone, or with predict_proba, decision_function or both."
+            )
+        return "probabilities" if self.methods == ("predict_proba",) else "scores"
+
+    def require_two_arguments(self) -> None:
+        """Refuse what cannot be imported, sent to a worker, or called with the truth and the output."""
+        try:
+            given = self.given
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise InputError(f"{self.reference}: {describe_error(error, self.code).rstrip('.')}.") from None
+        if isinstance(self.reference, LiveObject):
+            self.reference.require_sendable()
+        advice = "A metric is a function of the truth and the output, or a scorer from make_scorer."
+        if not callable(given) or isinstance(given, type):
+            raise InputError(f"{self.reference} is not a function. {advice}")
+        try:
+            self.signature.bind("truth", "output")
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                f"{self.reference} cannot be called with two arrays: {error}. {advice}"
+            ) from None
+
     def score(
         self,
         y: NDArray[Any],

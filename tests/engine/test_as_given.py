@@ -66,9 +66,7 @@ def test_a_precomputed_kernel_has_its_columns_split_too(scores, estimator):
 def test_an_inner_splitter_gets_the_groups(scores, in_a_grid, caplog):
     method = estimator = GridSearchCV(KNeighborsClassifier(), NEIGHBOURS, cv=GroupKFold(2))
     if in_a_grid:
-        pipeline = make_pipeline(
-            RFECV(RidgeClassifier(), step=3, cv=GroupKFold(2)), KNeighborsClassifier()
-        )
+        pipeline = make_pipeline(RFECV(RidgeClassifier(), step=3, cv=GroupKFold(2)), KNeighborsClassifier())
         grid = {"kneighborsclassifier__n_neighbors": [1, 15]}
         method, estimator = (
             {"estimator": pipeline, "grid": grid},

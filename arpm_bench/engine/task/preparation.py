@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn import config_context
+from sklearn.base import BaseEstimator
 from sklearn.utils import _safe_indexing, get_tags
 
 from arpm_bench.data.dataset import Dataset
@@ -75,7 +76,7 @@ def _is_pairwise(method: Method, dataset: Dataset) -> bool:
     if dataset.X.shape[0] != dataset.X.shape[1]:
         return False
     estimator = method.build(method.points[0])
-    return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.pairwise
+    return isinstance(estimator, BaseEstimator) and get_tags(estimator).input_tags.pairwise
 
 
 def _fill_and_encode(train: Floats, test: Floats, text: list[int]) -> tuple[Floats, Floats]:
