@@ -13,7 +13,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from arpm_bench.analysis.agreement import column_shifts, judged_cells
+from arpm_bench.analysis.agreement import judged_cells
 from arpm_bench.config import library
 from arpm_bench.config.schema import Config, CrossValidation, MethodEntry
 from arpm_bench.config.starter import SCHEMA_FILE, schema_text
@@ -27,7 +27,7 @@ from arpm_bench.report.sections.headline import headline
 from arpm_bench.report.sections.leans import closeness
 from arpm_bench.report.sections.scores import score_table
 from arpm_bench.report.sections.verdicts import deviations_section
-from arpm_bench.report.wording import number, p_value, signed
+from arpm_bench.report.wording import number, signed
 from arpm_bench.results.tables import Results
 from scripts import papers, side_tables
 
@@ -72,13 +72,17 @@ def totals(name: str) -> Sequence[Block]:
 def columns(name: str) -> Sequence[Block]:
     results, kinds = _results(name), ["match", "close", "higher", "lower"]
     in_points, rows = results.metric.percent, []
-    for shift in column_shifts(results):
-        own = [cell for cell in judged_cells(results) if cell.method == shift.method]
+    for lean in results.lean_details:
+        own = [cell for cell in judged_cells(results) if cell.method == lean.method]
         counts = [str(sum(cell.verdict == kind for cell in own)) for kind in kinds]
         gap = statistics.fmean(cell.difference / (1 if in_points else cell.tolerance) for cell in own)
-        rows.append([shift.method, *counts, signed(gap, 2), p_value(shift.p)])
+        outcome = "too few data sets"
+        if lean.tested:
+            least = f"{lean.detectable:.0%}" if lean.relative else f"{lean.detectable:.1f}"
+            outcome = "yes" if lean.leans else f"no; {least} would show"
+        rows.append([lean.method, *counts, signed(gap, 2), outcome])
     heading = "Mean difference" if in_points else "Mean difference, in tolerances"
-    return [_table(["Column", *kinds, heading, "Wilcoxon p"], rows), closeness(results)]
+    return [_table(["Column", *kinds, heading, "Leans"], rows), closeness(results)]
 
 
 def deviations(name: str) -> Sequence[Block]:

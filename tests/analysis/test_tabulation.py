@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from arpm_bench.analysis.agreement import column_shifts, count_within
+from arpm_bench.analysis.agreement import count_within
 from arpm_bench.analysis.contrasts import against_control
 from arpm_bench.analysis.effects import effects, surfaces
 from arpm_bench.analysis.tabulation import tabulate
@@ -47,12 +47,10 @@ def test_a_reason_explains_only_its_own_verdict():
     assert [lone(score, 80, deviations=deviations).reason for score in (70, 90)] == ["why", ""]
 
 
-def test_a_column_can_be_off_while_every_cell_matches():
+def test_cells_are_counted_by_their_distance():
     scores = {f"set{i}": [81.5, 80 + (-1) ** i] for i in range(8)}
     results = made_up.results(scores, published=dict.fromkeys(scores, (80, 80)))
     assert [count_within(results, multiple) for multiple in (0.5, 1)] == [8, 16]
-    shifts = [(shift.mean_difference, shift.p) for shift in column_shifts(results)]
-    assert shifts == [(1.5, pytest.approx(2 / 2**8)), (0, 1)]
 
 
 def test_marks_against_the_control():
