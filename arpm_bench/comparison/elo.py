@@ -10,7 +10,7 @@ from arpm_bench.comparison.panel import Floats
 MEAN_RATING = 1000.0
 _POINTS_PER_LOG_ODDS = 400 / math.log(10)
 _PAIRS_AT_ONCE = 200_000
-_LONGEST_STEP = 2.0
+_SAFE_STEP = 2.0
 _LAST_STEP = 1e-4
 """In log odds. Newton's method leaves an error of about its square."""
 
@@ -64,16 +64,28 @@ def _fit(won: Floats, times_drawn: NDArray[np.number], start: Floats) -> Floats:
     real_wins = times_drawn @ np.nan_to_num(won) + 0.5
     strengths = np.tile(start, (len(times_drawn), 1))
     for _ in range(200):
-        odds = np.exp(strengths)
-        chances = odds[:, :, None] / (odds[:, :, None] + odds[:, None, :])
+        leads = _differences(strengths)
+        chances = 0.5 + 0.5 * np.tanh(0.5 * leads)  # The logistic function, in a form that cannot overflow.
         expected_wins = games * chances
         variances = expected_wins * (1 - chances)
         # A constant added to the Hessian holds the mean strength at zero, which the games leave free.
         hessian = 1 - variances
         hessian[:, diagonal, diagonal] += variances.sum(axis=2)
         step = np.linalg.solve(hessian, (real_wins - expected_wins.sum(axis=2))[:, :, None])[:, :, 0]
-        length = np.ptp(step, axis=1, keepdims=True)
-        strengths += step * _LONGEST_STEP / np.maximum(length, _LONGEST_STEP)
-        if length.max() < _LAST_STEP:
+        strengths += _damped(step, leads)
+        if np.abs(step).max() < _LAST_STEP:
             return strengths
     raise ArithmeticError("the Elo ratings did not converge")
+
+
+def _differences(values: Floats) -> Floats:
+    """(resamples, methods) -> (resamples, methods, methods)"""
+    return values[:, :, None] - values[:, None, :]
+
+
+def _damped(step: Floats, leads: Floats) -> Floats:
+    """Shorten each of Newton's steps that could overshoot. A wide lead may change more than a narrow one."""
+    if np.ptp(step) <= _SAFE_STEP:
+        return step
+    excess = np.max(_differences(step) / (_SAFE_STEP + np.abs(leads) / 2), axis=(1, 2))
+    return np.asarray(step / np.maximum(excess, 1)[:, None])

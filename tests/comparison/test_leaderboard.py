@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
+from arpm_bench.comparison import elo
 from arpm_bench.comparison.leaderboard import elo_samples, leaderboard, place_of
 from arpm_bench.comparison.long_table import Scale, Score, long_table
 from tests.comparison.tables import ACCURACY, FAILED, RMSE, long_of
@@ -70,7 +71,10 @@ def test_a_clean_sweep_has_finite_odds_of_its_wins_and_one_tie():
     found = board([[2, 1]] * 4)
     assert found["elo"]["A"] - found["elo"]["B"] == pytest.approx(400 * math.log10(4.5 / 0.5))
     assert list(found["win_rate"]) == [1, 0]
-    assert board([np.arange(26.0)] * 60)["elo"].is_monotonic_increasing
+
+
+def test_many_methods_in_one_order_on_every_data_set_are_rated_in_that_order():
+    assert (np.diff(elo.ratings(np.tile(np.arange(400.0), (120, 1)))) > 0).all()
 
 
 def test_an_anchor_moves_all_alike():
