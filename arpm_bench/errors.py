@@ -13,11 +13,25 @@ class UnavailableError(InputError):
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:
-    """A sentence that offers the nearest valid name, or lists them when none is near."""
+    """Offer the nearest valid name in a sentence, or list the names when none is near.
+
+    A name with a further word is no slip, but another thing: "fit_params" does not lead to "params".
+    """
     by_fold = {option.casefold(): option for option in valid}
-    if near := get_close_matches(name.casefold(), by_fold, n=1):
+    words = _words(name)
+    slips = [folded for folded in by_fold if not _words(folded) < words]
+    if near := get_close_matches(name.casefold(), slips, n=1):
         return f'Did you mean "{by_fold[near[0]]}"?'
-    if not by_fold:
+    return choose_from(by_fold.values())
+
+
+def choose_from(valid: Iterable[str]) -> str:
+    """List the valid names in a sentence."""
+    options = list(valid)
+    if not options:
         return "There are none to choose from."
-    options = list(by_fold.values())
     return f"Choose from: {', '.join(options[:40])}{', ...' if len(options) > 40 else '.'}"
+
+
+def _words(name: str) -> set[str]:
+    return set(name.casefold().split("_")) - {""}

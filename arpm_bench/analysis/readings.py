@@ -24,10 +24,11 @@ def closes_gap(left: float, before: float, tolerance: float) -> bool:
 
 
 def standing(reading: ReadingResult, cell: SummaryRow) -> str:
-    """Call a reading a cause, a lead, or one that fails.
+    """Say whether a reading fits a cell, which is stored as "cause"; or is a lead; or fails.
 
     It must come within 2T of the published figure and close half of the gap. One cell can do that by luck,
-    so a cause must also move it further than seeds do, and have the column or the authors' word behind it.
+    so to fit it must also move it further than seeds do, and have the column or the authors' word behind it.
+    That asks less than `explain` does of a cause, so reports do not use that word here.
     """
     if not closes_gap(reading.mean - cell.published, cell.difference, cell.tolerance):
         return "fails"

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from arpm_bench.config.cross_validation import CrossValidation
-from arpm_bench.config.mapping import plain_values
+from arpm_bench.config.mapping import plain_metric
 from arpm_bench.config.metric_entries import OwnMetric
 from arpm_bench.config.schema import Config, DatasetEntry, Quick
 from arpm_bench.data import catalogue
@@ -80,7 +80,7 @@ def _metric(given: Any) -> str | OwnMetric | None:
     if given is None or isinstance(given, str | OwnMetric):
         return given
     try:
-        return OwnMetric.model_validate(plain_values(given))
+        return OwnMetric.model_validate(plain_metric(given))
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"metric: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None

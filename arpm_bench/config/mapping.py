@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from arpm_bench.config.places import Place
+from arpm_bench.config.places import Place, expected_at
 from arpm_bench.config.schema import MethodEntry
 from arpm_bench.config.yaml_file import Document
 from arpm_bench.user_code.live import LiveObject
@@ -22,19 +22,21 @@ def read_mapping(config: Mapping[str, Any]) -> Document:
     return Document(values, spelt_none=set(_overridden_to_none(values)))
 
 
-def plain_values(value: Any) -> Any:
-    """Do the same to one value that is not a method's."""
-    return _plain(value, ())
+def plain_metric(metric: Any) -> Any:
+    """Do the same to a metric that is given on its own."""
+    return _plain(metric, ("metric",))
 
 
 def _overridden_to_none(values: dict[str, Any]) -> Iterator[Place]:
-    """Find the parameters that a reading or a data set sets to None, which there is a value."""
+    """Find the parameters that an override sets to None, which there is a value."""
     for name, entry in _mappings_in(values, "methods"):
-        for section in ("per_dataset", "readings"):
-            for key, override in _mappings_in(entry, section):
-                params = override.get("params")
-                unset = [one for one in params if params[one] is None] if isinstance(params, dict) else []
-                yield from (("methods", name, section, key, "params", parameter) for parameter in unset)
+        overrides: dict[Place, dict[str, Any]] = {("methods", name): entry} if entry.get("standard") else {}
+        for section in ("per_task", "per_dataset", "readings"):
+            overrides |= {("methods", name, section, key): own for key, own in _mappings_in(entry, section)}
+        for place, override in overrides.items():
+            params = override.get("params")
+            unset = [one for one in params if params[one] is None] if isinstance(params, dict) else []
+            yield from ((*place, "params", parameter) for parameter in unset)
 
 
 def _mappings_in(values: dict[str, Any], key: str) -> list[tuple[str, dict[str, Any]]]:
@@ -52,16 +54,35 @@ def _entry(method: Any) -> Any:
 def _plain(value: Any, place: Place) -> Any:
     if len(place) == 3 and place[0] == "datasets" and place[2] in _DATA_KEYS:
         return value
+    if expected_at(place).is_argument:
+        return _argument(value)
     if isinstance(value, np.ndarray | np.generic) or type(value).__name__ in ("Series", "Index"):
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {_key(key): _plain(item, (*place, key)) for key, item in value.items()}
+        return {_number(key): _plain(item, (*place, key)) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
         return [_plain(item, (*place, index)) for index, item in enumerate(value)]
     if isinstance(value, PurePath):
         return str(value)
-    return value if value is None or isinstance(value, str | int | float) else LiveObject(value)
+    return value if _is_scalar(value) else LiveObject(value)
 
 
-def _key(key: Any) -> Any:
-    return key.item() if isinstance(key, np.generic) else key
+def _argument(value: Any) -> Any:
+    """Keep a parameter's value as it is. Plain containers are entered, since they may name an estimator."""
+    if type(value) is dict:
+        return {_number(key): _argument(item) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        items = list(map(_argument, value))
+        return type(value)(items) if all(map(_is_scalar, items)) else items
+    value = _number(value)
+    return value if _is_scalar(value) else LiveObject(value)
+
+
+def _is_scalar(value: Any) -> bool:
+    return value is None or isinstance(value, str | int | float)
+
+
+def _number(value: Any) -> Any:
+    """Turn NumPy's number, truth value or text into Python's, which equals it."""
+    is_plain = isinstance(value, np.generic) and value.dtype.kind in "biufU"
+    return value.item() if is_plain else value

@@ -187,7 +187,7 @@ def _laid_over(
     if values.get("input") is None and values.get("scale") not in (None, "none"):
         values = values | {"input": "prepared"}
     merged = merge(values, layer, document, place)
-    if not merged.get("grid") and not layer.get("draws"):
+    if values.get("grid") and not merged.get("grid"):
         merged.pop("draws", None)
     return merged
 

@@ -6,14 +6,13 @@ from typing import get_args
 
 from arpm_bench.config.methods import code_beside
 from arpm_bench.config.metric_entries import MetricsByKind, OwnMetric
+from arpm_bench.config.metric_hints import metric_hint
 from arpm_bench.config.mistakes import Mistakes
 from arpm_bench.config.places import Place
 from arpm_bench.config.schema import Config, task_for
-from arpm_bench.errors import InputError, suggest
+from arpm_bench.errors import InputError
 from arpm_bench.metrics import METRICS, Kind, Metric, Task, own_metric
 from arpm_bench.user_code.objects import references_in
-
-_OWN_ADVICE = "For another, write {object: module.function, better: lower}."
 
 
 class MetricResolver:
@@ -75,7 +74,7 @@ class MetricResolver:
     def _by_name(self, name: str) -> Metric:
         known = METRICS | self.own
         if name not in known:
-            raise InputError(f'there is no metric "{name}". {suggest(name, known)} {_OWN_ADVICE}')
+            raise InputError(f'there is no metric "{name}". {metric_hint(name, known)}')
         return known[name]
 
     def _define(self, entry: OwnMetric, task: Task | None) -> Metric:

@@ -14,6 +14,13 @@ from arpm_bench.errors import InputError, suggest
 from arpm_bench.text import quoted
 
 _MOST_SHOWN = 30
+_FIT_ARGUMENTS = ("fit_params", "sample_weight")
+_SCIKIT_LEARN_KEYS = {
+    "param_grid": "grid",
+    "param_distributions": "grid",
+    "n_iter": "draws",
+    "scoring": "metric",
+}
 _SHAPES = {
     "model_type": "a mapping of keys, such as {key: value}",
     "dict_type": "a mapping of keys, such as {key: value}",
@@ -66,7 +73,7 @@ def _describe(detail: ErrorDetails, location: Place, values: Any) -> tuple[Place
         return (*place, location[-1]), f'the key "{location[-1]}" is missing. Add it.'
     if kind == "extra_forbidden":
         keys = expected_at(tuple(step for step in location[:-1] if not str(step).startswith("<"))).keys
-        return place, f"unknown key {quoted(location[-1])}. {suggest(str(location[-1]), keys)}"
+        return place, f"unknown key {quoted(location[-1])}. {_hint(str(location[-1]), keys)}"
     if kind == "value_error":
         return place, f"{detail['msg'].removeprefix('Value error, ').rstrip('.')}."
     key = next((step for step in reversed(place) if isinstance(step, str)), "the config")
@@ -79,6 +86,14 @@ def _describe(detail: ErrorDetails, location: Place, values: Any) -> tuple[Place
         return place, f"{key} cannot be {quoted(given)}. {suggest(str(given), options)}"
     wanted = detail["msg"].replace("Input should", "Or it may" if kind == "literal_error" else "It must")
     return place, f"{wanted}." if kind == "literal_error" else f"{key} cannot be {quoted(given)}. {wanted}."
+
+
+def _hint(key: str, keys: list[str]) -> str:
+    if key in _FIT_ARGUMENTS:
+        return (
+            "To weigh rows, give the data set a `weight`. For other arguments of `fit`, wrap the estimator."
+        )
+    return suggest(_SCIKIT_LEARN_KEYS.get(key, key), keys)
 
 
 def _written(location: Place, values: Any) -> Place:

@@ -30,6 +30,11 @@ class Expected:
         return bool(types) and not self.is_parameter and not any(one in (int, float, bool) for one in types)
 
     @property
+    def is_argument(self) -> bool:
+        """Whether what stands there is passed to a user's class or function, and is not our own syntax."""
+        return self.is_parameter and all(one is Any for one in self.types)
+
+    @property
     def keys(self) -> list[str]:
         """The keys that a mapping may have there."""
         return list(dict.fromkeys(key for one in self._alone_or_listed for key in _fields(one)))

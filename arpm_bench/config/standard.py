@@ -4,11 +4,21 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from arpm_bench.config.grids import drawn_points
 from arpm_bench.config.overlay import merge
+from arpm_bench.config.schema import MethodEntry
 from arpm_bench.config.yaml_file import Document, read_document
+from arpm_bench.method import Method
 from arpm_bench.metrics import Task
 
 STANDARD_FILE = Path(__file__).with_name("standard.yaml")
+
+
+def standard_method(name: str, task: Task, draws: int, seed: int) -> Method:
+    """Make a standard method that searches so many points."""
+    entry = MethodEntry.model_validate(standard_entry(name, task))
+    points = drawn_points(entry.grid, draws, seed)
+    return Method(entry.estimator, entry.params, points, scale=entry.scale, drawn=True)
 
 
 def standard_entry(name: str, task: Task) -> dict[str, Any]:

@@ -49,7 +49,7 @@ methods:
   forest:
     draws: 20
     grid:
-      n_estimators: [300]
+      n_estimators: [200]
       max_features: [sqrt, 0.33, 0.6, 1.0]
       min_samples_leaf: [1, 2, 5]
     per_task:

@@ -9,7 +9,7 @@ from itertools import compress
 
 import numpy as np
 
-from arpm_bench.analysis.tabulation import tabulate
+from arpm_bench.analysis.tabulation import summarise
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.stock_readings import AS_CONFIGURED, STOCK_READINGS
 from arpm_bench.engine.plan import Plan
@@ -128,7 +128,7 @@ def explain_column(inquiry: Inquiry, runner: Runner) -> Explanation:
     causes = [fit.name for fit in fits if fit.standing == "cause"]
     return Explanation(
         method=method,
-        metric=inquiry.plan.jobs[0].metric,
+        metrics={name: inquiry.configured[name].job.metric for name in rows},
         published={name: row.published for name, row in rows.items()},
         tolerances={name: row.tolerance for name, row in rows.items()},
         verdicts={name: row.verdict for name, row in rows.items()},
@@ -145,7 +145,7 @@ def _configured_cells(inquiry: Inquiry) -> tuple[dict[str, SummaryRow], list[str
     """Judge the column as `run` does. Returns the cells that have a score, and a note on each other."""
     plan = inquiry.plan
     cells = [inquiry.batch.cell(trial) for trial in inquiry.configured.values()]
-    summary = tabulate(plan.experiment, plan.datasets, cells, {}).cells.values()
+    summary = [summarise(plan.experiment, plan.datasets[cell.dataset], cell) for cell in cells]
     rows = {row.dataset: row for row in summary if row.status == "ok"}
     reasons = {row.dataset: row.reason for row in summary if row.status != "ok"}
     if not rows:

@@ -1,7 +1,7 @@
 """What explaining a column will cost, before anything is fitted."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from arpm_bench.config.stock_readings import AS_CONFIGURED
@@ -31,19 +31,32 @@ def cost_of(inquiry: Inquiry, runner: Runner) -> Cost:
         "other seeds": inquiry.seeds,
         **{name: [trials] for name, trials in inquiry.readings.items()},
     }
-    prices = {dataset: _seconds_a_fit(trial.job, runner) for dataset, trial in inquiry.configured.items()}
-    counted: set[Job] = set()
-    fits, seconds = {}, 0.0
+    batch = inquiry.batch
+    dataset_of = {}
+    jobs: dict[str, list[Job]] = {name: [] for name in parts}
     for name, columns in parts.items():
-        jobs = {inquiry.batch.job(trial): dataset for column in columns for dataset, trial in column.items()}
-        new = [job for job in jobs if job not in counted]
-        counted.update(new)
-        waiting = {job: job.fits * runner.cached(job).count(None) // len(job) for job in new}
-        total = sum(job.fits for job in new)
-        fits[name] = total, total - sum(waiting.values())
-        seconds += sum(count * prices[jobs[job]] for job, count in waiting.items() if count)
+        for dataset, trial in (cell for column in columns for cell in column.items()):
+            jobs[name].append(batch.job(trial))
+            dataset_of[batch.job(trial)] = dataset
+    fits, waiting = count_fits(jobs, runner)
+    prices = {dataset: _seconds_a_fit(trial.job, runner) for dataset, trial in inquiry.configured.items()}
+    seconds = math.fsum(count * prices[dataset_of[job]] for job, count in waiting.items() if count)
     datasets, readings = list(inquiry.configured), list(inquiry.readings)
     return Cost(inquiry.method, datasets, readings, len(inquiry.seeds), fits, seconds, inquiry.notes)
+
+
+def count_fits(
+    parts: Mapping[str, Iterable[Job]], runner: Runner
+) -> tuple[dict[str, tuple[int, int]], dict[Job, int]]:
+    """Count each part's own fits and the cached ones among them, and the fits that each job still needs."""
+    fits = {}
+    waiting: dict[Job, int] = {}
+    for name, jobs in parts.items():
+        new = [job for job in dict.fromkeys(jobs) if job not in waiting]
+        waiting |= {job: job.fits * runner.cached(job).count(None) // len(job) for job in new}
+        total = sum(job.fits for job in new)
+        fits[name] = total, total - sum(waiting[job] for job in new)
+    return fits, waiting
 
 
 def _seconds_a_fit(job: Job, runner: Runner) -> float:

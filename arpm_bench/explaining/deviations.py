@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from arpm_bench.analysis.tabulation import tabulate
+from arpm_bench.analysis.tabulation import summarise
 from arpm_bench.engine.job import Job
 from arpm_bench.engine.plan import Plan
 from arpm_bench.engine.runner import Runner
@@ -45,7 +45,7 @@ class NamedReadings:
         experiment = plan.experiment
         for entry in experiment.config.deviations:
             dataset, method, reading = entry.dataset, entry.method, entry.reading
-            if reading is None or (dataset, method) not in self._jobs:
+            if reading is None or dataset is None or (dataset, method) not in self._jobs:
                 continue
             is_wanted = costly_too or not planning.entry_of(experiment, method, reading).costly
             if is_wanted and dataset in planning.comparable_sets(experiment, method):
@@ -62,7 +62,12 @@ class NamedReadings:
         if not self._named:
             return []
         self._batch.measure(runner)
-        rows = tabulate(self._plan.experiment, self._plan.datasets, cells, {}).cells
+        plan, methods = self._plan, {one.method for one in self._named}
+        rows = {
+            (cell.dataset, cell.method): summarise(plan.experiment, plan.datasets.get(cell.dataset), cell)
+            for cell in cells
+            if cell.method in methods
+        }
         return [
             self._result(one, rows) for one in self._named if rows[one.dataset, one.method].status == "ok"
         ]

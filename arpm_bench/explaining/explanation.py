@@ -29,9 +29,9 @@ class ReadingFit:
 @dataclass(frozen=True, repr=False)
 class Explanation:
     method: str
-    metric: Metric
+    metrics: Mapping[str, Metric]
+    """By data set, as are the published figures, the tolerances and the verdicts."""
     published: Mapping[str, float]
-    """By data set, as are the tolerances and the verdicts."""
     tolerances: Mapping[str, float]
     verdicts: Mapping[str, str]
     """Of the column as configured."""
@@ -45,6 +45,12 @@ class Explanation:
     failed: Mapping[str, str]
     """Why each of the readings that could not be measured failed."""
     notes: Sequence[str]
+
+    @property
+    def metric(self) -> Metric | None:
+        """The metric of the whole column. None if its data sets differ in that."""
+        first, *others = self.metrics.values()
+        return first if all(other == first for other in others) else None
 
     @property
     def configured(self) -> ReadingFit:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
+from arpm_bench.analysis.recording import majority_share
 from arpm_bench.analysis.verdicts import exact_decimals, is_exact
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.engine.job import Job
@@ -35,19 +34,17 @@ def notes_on(experiment: Experiment, job: Job) -> Iterator[str]:
 
 
 def _majority_figure(job: Job) -> float:
-    """Score the answer that is most common: in the training rows of a fixed split, or else in all rows."""
-    y, splits = job.dataset.y, job.splits
-    is_fixed = splits.facts.kind == "given" and len(splits.each) == 1
-    train, test = (y[splits.each[0].train], y[splits.each[0].test]) if is_fixed else (y, y)
-    answers = np.full((1, len(test)), np.bincount(train).argmax())
-    return job.metric.scale * float(job.metric.score(test, answers, None)[0])
+    """Give the accuracy or the error rate of always answering the largest class."""
+    right = majority_share(job.dataset) or 0.0
+    return right if job.metric.higher_is_better else 100 - right
 
 
 def _fixed_test_rows(job: Job) -> int:
     """Count the rows of which the figure must be a share, or give 0 if it is a mean of several shares."""
     facts = job.splits.facts
     one_score = len(job.splits.each) == 1 or (facts.kind == "leave-one-out" and facts.test_rows == 1)
-    return facts.scored_rows if one_score and job.method.seeds == 1 else 0
+    is_plain = job.method.seeds == 1 and job.dataset.weights is None
+    return facts.scored_rows if one_score and is_plain else 0
 
 
 def _is_a_count(figure: Figure, rows: int) -> bool:

@@ -10,6 +10,7 @@ from arpm_bench.config.schema import Reading
 from arpm_bench.config.stock_readings import STOCK_READINGS
 from arpm_bench.engine.fingerprints import method_code
 from arpm_bench.engine.job import Job
+from arpm_bench.engine.job_checks import check_job
 from arpm_bench.engine.plan import make_plan
 from arpm_bench.errors import InputError
 from arpm_bench.explaining.stock import TRIALS
@@ -46,14 +47,14 @@ def is_stock(experiment: Experiment, method: str, reading: str) -> bool:
 def reading_trial(experiment: Experiment, job: Job, reading: str) -> Trial | None:
     """Plan a cell as a reading has it. None if that is a stock reading which does not apply here."""
     if not is_stock(experiment, job.name, reading):
-        method = experiment.reading(job.name, reading).on(job.dataset.name)
+        method = experiment.reading(job.name, reading).on(job.dataset.name, job.dataset.kind)
         if cv := entry_of(experiment, job.name, reading).cv:
             return Trial(_planned_anew(experiment, job, method, cv))
         own = replace(job, method=method, code=method_code(method))
-        with _code_importable(experiment):
-            own.check()
+        with code_importable(experiment):
+            check_job(own)
         return Trial(own)
-    with _code_importable(experiment):
+    with code_importable(experiment):
         try:
             if trial := TRIALS[reading](job):
                 trial.job.check()
@@ -75,13 +76,12 @@ def seed_trials(experiment: Experiment, job: Job) -> list[Trial]:
 
 def _reseeded(experiment: Experiment, job: Job, seed: int) -> Job:
     """Change all that the seed decides: splits, models, generated rows and a random search's points."""
-    method, entry = job.method, experiment.config.methods[job.name]
-    has_own_grid = entry.per_dataset.get(job.dataset.name, {}).keys() & {"grid", "draws"}
-    if entry.draws and not has_own_grid:
+    method, entry = job.method, experiment.columns[job.name].entries[job.method]
+    if entry.draws:
         method = replace(method, points=drawn_points(entry.grid, entry.draws, seed))
-    if any(source.generator for source in experiment.config.datasets if source.name == job.dataset.name):
+    if experiment.source(job.dataset.name).generator:
         return _planned_anew(experiment, job, method, CrossValidation(seed=seed))
-    with _code_importable(experiment):
+    with code_importable(experiment):
         other = split_otherwise(replace(job, method=method), seed=seed)
         other.check()
     return other
@@ -89,7 +89,7 @@ def _reseeded(experiment: Experiment, job: Job, seed: int) -> Job:
 
 def _planned_anew(experiment: Experiment, job: Job, method: Method, cv: CrossValidation) -> Job:
     """Load the job's data set again under another protocol, which may replace its splits or draw new rows."""
-    source = next(source for source in experiment.config.datasets if source.name == job.dataset.name)
+    source = experiment.source(job.dataset.name)
     source = source.model_copy(update={"cv": source.cv.under(cv) if source.cv else cv})
     config = experiment.config.model_copy(update={"datasets": (source,)})
     (planned,) = make_plan(
@@ -100,7 +100,7 @@ def _planned_anew(experiment: Experiment, job: Job, method: Method, cv: CrossVal
     )
 
 
-def _code_importable(experiment: Experiment) -> ExitStack:
+def code_importable(experiment: Experiment) -> ExitStack:
     """Make the files importable from which the config's splitters come."""
     stack = ExitStack()
     for code in experiment.code:

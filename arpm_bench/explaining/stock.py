@@ -50,7 +50,7 @@ def _with_parameters(job: Job, values: Point) -> Trial:
     return _with_method(job, points=[point | values for point in job.method.points])
 
 
-def _parameters(method: Method) -> dict[str, Any]:
+def parameters_of(method: Method) -> dict[str, Any]:
     """List the estimator's parameters at any depth, with the estimator itself under the empty name."""
     with importable(method.code):
         estimator = method.build(method.points[0])
@@ -59,7 +59,7 @@ def _parameters(method: Method) -> dict[str, Any]:
 
 def _scaling_steps(method: Method) -> dict[str, Any]:
     """Find the steps of the method's pipelines and column transformers that scale."""
-    parameters = _parameters(method)
+    parameters = parameters_of(method)
     return {
         name: value
         for name, value in parameters.items()
@@ -148,7 +148,7 @@ def _unstratified(job: Job) -> Trial | None:
 def _balanced_weights(job: Job) -> Trial | None:
     weights = {
         name: value
-        for name, value in _parameters(job.method).items()
+        for name, value in parameters_of(job.method).items()
         if name.rpartition("__")[2] == "class_weight"
     }
     is_weighted = any(value is not None or name in job.method.varied for name, value in weights.items())

@@ -39,6 +39,11 @@ class Batch:
     def measure(self, runner: Runner) -> None:
         self._cells = dict(zip(self.jobs, measure(self.jobs, runner), strict=True))
 
+    @property
+    def cells(self) -> list[Cell]:
+        """One for each of `jobs`, once they are measured."""
+        return list(self._cells.values())
+
     def job(self, trial: Trial) -> Job:
         """Find the job that is run for a trial."""
         return self._job_of[trial]

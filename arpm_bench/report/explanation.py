@@ -11,11 +11,12 @@ from arpm_bench.analysis.verdicts import DEVIATING, within
 from arpm_bench.explaining.explanation import Explanation, ReadingFit
 from arpm_bench.explaining.rule import FEWEST_CELLS
 from arpm_bench.report.document import Items, Section, Styled, TextTable
-from arpm_bench.report.figures.charts import Dot, Series, Strips
+from arpm_bench.report.plots.charts import Dot, Series, Strips
 from arpm_bench.report.printing import Printer
 from arpm_bench.report.wording import capitalised, counted, listed, number
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _REACH, _STEPS = 5, 3
@@ -55,7 +56,8 @@ class ReportedExplanation(Explanation):
         """Give all of it as plain values, as `--json` prints it."""
         return {
             "method": self.method,
-            "metric": self.metric.name,
+            "metric": self.metric and self.metric.name,
+            "metrics": {name: metric.name for name, metric in self.metrics.items()},
             "cause": self.cause,
             "alike": list(self.alike),
             "leads": self.leads,
@@ -71,13 +73,11 @@ class ReportedExplanation(Explanation):
             "yaml": self.yaml,
         }
 
-    def plot(self) -> "Figure":
-        """Plot each reading's gaps from the published column."""
-        from arpm_bench.report.figures.drawing import build
-        from arpm_bench.report.figures.style import house_style
+    def plot(self, ax: "Axes | None" = None) -> "Figure":
+        """Plot each reading's gaps from the published column, on `ax` or in a new figure."""
+        from arpm_bench.report.plots.drawing import plot
 
-        with house_style():
-            return build(_chart(self))
+        return plot(_chart(self), ax)
 
 
 def print_explanation(found: ReportedExplanation, file: IO[str] | None = None) -> None:
@@ -159,10 +159,11 @@ def _cells(found: Explanation) -> TextTable:
     shown = [found.reading(name) for name in names[:_MOST_SHOWN]]
     rows: list[list[Styled | str]] = []
     for dataset, published in found.published.items():
+        metric = found.metrics[dataset]
         by_seed = [fit.cells[dataset] for fit in (found.configured, *found.seeds)]
         figures = [published, found.tolerances[dataset], by_seed[0], min(by_seed), max(by_seed)]
         figures += [fit.cells[dataset] for fit in shown]
-        paper, tolerance, own, low, high, *others = (found.metric.format(one, published) for one in figures)
+        paper, tolerance, own, low, high, *others = (metric.format(one, published) for one in figures)
         rows.append([dataset, paper, tolerance, own, f"{low} to {high}", *others])
     header = ["Data set", "Published", "Tolerance", "Configured", "Over seeds", *(fit.name for fit in shown)]
     return TextTable(header, rows, "l" + "r" * (len(header) - 1))
@@ -222,7 +223,9 @@ def _deviation(found: Explanation, dataset: str) -> str:
     """Write a deviating cell's entry, with the best reading that `check` will accept for it."""
     names = [found.cause, *found.alike] if found.cause else found.leads
     fit = next((fit for fit in map(found.reading, names) if dataset in fit.mends), None)
-    measured = found.metric.format(found.configured.cells[dataset], found.published[dataset], extra=1)
+    measured = found.metrics[dataset].format(
+        found.configured.cells[dataset], found.published[dataset], extra=1
+    )
     keys = [f"dataset: {_quoted(dataset)}", f"method: {_quoted(found.method)}"]
     keys += [f"verdict: {found.verdicts[dataset]}", f"measured: {measured}"]
     reason = "Another seed reproduces it." if _is_luck(found, dataset) else "Unexplained."

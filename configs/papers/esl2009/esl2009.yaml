@@ -17,9 +17,9 @@ methods:
     estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
   QDA:
     estimator: sklearn.discriminant_analysis.QuadraticDiscriminantAnalysis
-  # So large a C is no penalty.
+  # scikit-learn's, with C in every version. So large a C is no penalty.
   Logistic regression:
-    estimator: sklearn.linear_model.LogisticRegression
+    estimator: arpm_bench.models.standard.Logistic
     params: {C: 1.0e+12, max_iter: 5000, tol: 1.0e-7}
   CART:
     estimator: sklearn.tree.DecisionTreeClassifier
