@@ -6,6 +6,8 @@ datasets: [r2-all]
 
 cv: {folds: 5, repeats: 1, seed: 0}
 
+control: R2SVM
+
 methods:
   R2SVM: &r2
     estimator: arpm_bench.R2Classifier

@@ -14,6 +14,8 @@ datasets:
 
 cv: {folds: 10, repeats: 10, inner_folds: 5, seed: 0}
 
+control: aRPM(LDA)
+
 methods:
   NB:
     estimator: arpm_bench.KernelNB

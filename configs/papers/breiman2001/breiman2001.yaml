@@ -23,6 +23,8 @@ datasets:
 metric: error
 cv: {holdout: 0.1, repeats: 100, stratified: false}
 
+control: Selection
+
 methods:
   # The size of the trees is a guess. A full tree makes no error on its training rows, which ends boosting.
   Adaboost:

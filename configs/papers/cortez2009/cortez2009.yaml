@@ -7,6 +7,8 @@ cv: {folds: 5, repeats: 20}
 
 # The paper searches each model's size or width in every fold, and drops an input or two. These are the
 # averages that it reports, on all inputs.
+control: SVM
+
 methods:
   MR:
     estimator: sklearn.linear_model.LinearRegression

@@ -8,6 +8,8 @@ cv:
   splitter: {object: permutations.Permutations, params: {n_splits: 20}}
   inner: {holdout: 0.2}
 
+control: NGBoost
+
 methods:
   NGBoost:
     estimator: staged_ngboost.StagedNGBoost

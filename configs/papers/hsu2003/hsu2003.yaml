@@ -5,6 +5,8 @@ datasets: [svmguide1, svmguide2, svmguide3]
 # For svmguide2. The other two have test files.
 cv: {folds: 5}
 
+control: Scaled tuned
+
 methods:
   Raw default:
     estimator: sklearn.svm.SVC
