@@ -1,0 +1,1 @@
+"""Whether a method's margin survives fair rivals."""

@@ -1,0 +1,220 @@
+"""What `audit` found, as a table, as JSON and as a paragraph for a review."""
+
+import io
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, fields
+from typing import IO, Any, Self
+
+from arpm_bench import __version__
+from arpm_bench.auditing.findings import Audit, Rival
+from arpm_bench.auditing.planning import AuditPlan
+from arpm_bench.report.document import Items, Section, Styled, TextTable
+from arpm_bench.report.printing import Printer
+from arpm_bench.report.wording import counted, listed, number, out_of, signed
+
+_STANDARD_WORDS = {
+    "linear": "a linear model",
+    "knn": "nearest neighbours",
+    "svm": "a Gaussian SVM",
+    "forest": "a random forest",
+    "boosting": "histogram boosting",
+}
+_REPAIR_WORDS = {"scaling": "standardised input", "search": "a search of its parameters"}
+
+
+class ReportedAudit(Audit):
+    """An audit that shows itself."""
+
+    @classmethod
+    def of(cls, audit: Audit) -> Self:
+        return cls(**{field.name: getattr(audit, field.name) for field in fields(audit)})
+
+    def __repr__(self) -> str:
+        text = io.StringIO()
+        print_audit(self, text)
+        return text.getvalue().rstrip()
+
+    @property
+    def paragraph(self) -> str:
+        """The findings, with the stand-ins and the protocol, for a review."""
+        parts = (_what_was_run, _as_configured, _repairs, _standard, _conclusion, _caveats)
+        return " ".join(sentence for part in parts for sentence in part(self))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give all of it as plain values, as `--json` prints it. A figure that is undefined is None."""
+        reproduced, judged = self.reproduced
+        values = asdict(self) | {"reproduced": reproduced, "judged": judged, "paragraph": self.paragraph}
+        return dict(_without_nan(values))
+
+
+def _without_nan(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _without_nan(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_nan(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def print_audit(found: ReportedAudit, file: IO[str] | None = None) -> None:
+    printer = Printer(file)
+    sets = counted(len(found.cells), "data set")
+    printer.line(Styled(f"{found.method} against fair rivals, on {sets}", bold=True))
+    unit = "as a share of the rival's error" if found.relative else "in points"
+    printer.line(f"A margin is how much better {found.method} is than the rival, {unit}.")
+    printer.gap()
+    printer.blocks([margin_table(found)])
+    printer.section(Section("Notes", [Items(found.notes)] if found.notes else []))
+    printer.section(Section("For a review", [found.paragraph]))
+
+
+def margin_table(found: Audit) -> TextTable:
+    rows: list[list[Styled | str]] = []
+    for rival in found.rivals:
+        kind = f"with {listed(rival.repairs)}" if rival.repairs else rival.kind.replace("-", " ")
+        is_weak = rival.kind == "as-configured" and rival.name in found.weak
+        published, measured, low, high = (
+            _short(found, figure) for figure in (rival.published, rival.measured, rival.low, rival.high)
+        )
+        interval = "-" if math.isnan(rival.low) else f"{low} to {high}"
+        name = Styled(f"{rival.name} (weak)" if is_weak else rival.name, bold=is_weak)
+        rows.append([name, kind, published, measured, interval, rival.support])
+    return TextTable(["Rival", "Run", "Published", "Measured", "95% interval", "Margin is"], rows, "llrrrl")
+
+
+def cost_text(planned: AuditPlan, fits: Mapping[str, tuple[int, int]]) -> str:
+    """Say what is to be run. `fits` has each column's fits, and how many of them are cached."""
+    total, cached = (sum(counts) for counts in zip(*fits.values(), strict=True))
+    kinds = [rival.kind for rival in planned.rivals]
+    rivals = f"{counted(kinds.count('as-configured'), 'rival')} ({kinds.count('repaired')} also repaired)"
+    standard = counted(kinds.count("standard"), "standard method")
+    sets = counted(len(planned.splits), "data set")
+    text = (
+        f"Auditing {planned.method} against {rivals} and {standard} on {sets} costs {counted(total, 'fit')}; "
+        f"{cached:,} are cached. Each search that the audit adds takes {planned.searches}."
+    )
+    if planned.departures:
+        text += f" The splits differ from the config's: {listed(planned.departures)}."
+    return text
+
+
+def print_cost(planned: AuditPlan, fits: Mapping[str, tuple[int, int]]) -> None:
+    rows = [[name, f"{total:,}", f"{cached:,}"] for name, (total, cached) in fits.items()]
+    printer = Printer()
+    printer.blocks([cost_text(planned, fits), TextTable(["Column", "Fits", "Cached"], rows, "lrr")])
+    printer.section(Section("Notes", [Items(planned.notes)] if planned.notes else []))
+
+
+def _short(found: Audit, figure: float) -> str:
+    return f"{signed(100 * figure, 0)}%" if found.relative and not math.isnan(figure) else signed(figure)
+
+
+def _with_interval(found: Audit, rival: Rival) -> str:
+    if math.isnan(rival.measured):
+        return "undefined"
+    measured, low, high = (_short(found, figure) for figure in (rival.measured, rival.low, rival.high))
+    return measured if math.isnan(rival.low) else f"{measured} ({low} to {high})"
+
+
+def _of_kind(found: Audit, kind: str) -> list[Rival]:
+    return [rival for rival in found.rivals if rival.kind == kind]
+
+
+def _all_of(parts: Sequence[str]) -> str:
+    return listed(parts, most=len(parts))
+
+
+def _what_was_run(found: Audit) -> list[str]:
+    sets = f"{counted(len(found.cells), 'data set')} ({listed(found.cells)})"
+    unit = "as a share of the rival's error" if found.relative else "in points"
+    sentences = [
+        f"I checked the margin of {found.method} over its rivals with arpm-bench {__version__}, on {sets}.",
+        f"Margins are by {listed(found.metrics)}, {unit}, with a 95% interval over the data sets; "
+        f"a positive one favours {found.method}.",
+    ]
+    if found.printed:
+        sentences.append(
+            f"{found.method} was not rerun: its figures are as printed, and come from other splits."
+        )
+    stand_ins = [f"{rival.estimator} for {rival.name}" for rival in _of_kind(found, "as-configured")]
+    if stand_ins:
+        sentences.append(f"The stand-ins for the paper's rivals were {_all_of(stand_ins)}.")
+    reproduced, judged = found.reproduced
+    if judged:
+        sentences.append(f"The reruns reproduce {out_of(reproduced, judged, 'published figure')}.")
+    elif found.printed:
+        sentences.append(
+            "No published figure was rerun, so nothing shows that the printed ones are comparable."
+        )
+    return sentences
+
+
+def _as_configured(found: Audit) -> list[str]:
+    parts = []
+    for rival in _of_kind(found, "as-configured"):
+        printed = "" if math.isnan(rival.published) else f", printed as {_short(found, rival.published)}"
+        parts.append(f"{_with_interval(found, rival)} over {rival.name}{printed}")
+    return [f"With the rivals as configured, the margin is {'; '.join(parts)}."] if parts else []
+
+
+def _repairs(found: Audit) -> list[str]:
+    sentences, others = [], []
+    for rival in _of_kind(found, "repaired"):
+        if rival.name not in found.weak:
+            others.append(rival.name)
+            continue
+        gain = f"{100 * rival.gain:.0f}% of its error" if found.relative else f"{number(rival.gain)} points"
+        repairs = listed(_REPAIR_WORDS[one] for one in rival.repairs)
+        sentences.append(
+            f"{rival.name} is a weak rival: with {repairs} it gains {gain}, "
+            f"and the margin over it becomes {_with_interval(found, rival)}."
+        )
+    if others:
+        sentences.append(f"Scaling or a search did not clearly improve {_all_of(others)}.")
+    return sentences
+
+
+def _standard(found: Audit) -> list[str]:
+    parts = [
+        f"{_with_interval(found, rival)} over {_STANDARD_WORDS[rival.name]}"
+        for rival in _of_kind(found, "standard")
+    ]
+    return [f"Against scikit-learn's standard methods, it is {_all_of(parts)}."] if parts else []
+
+
+def _conclusion(found: Audit) -> list[str]:
+    """Count each rival once. The margin over it is supported only if it is so with and without repairs."""
+    supports: dict[str, set[str]] = {}
+    for rival in found.rivals:
+        name = _STANDARD_WORDS[rival.name] if rival.kind == "standard" else rival.name
+        supports.setdefault(name, set()).add(rival.support)
+    beaten = [name for name, own in supports.items() if own == {"supported"}]
+    ahead = [name for name, own in supports.items() if "contradicted" in own]
+    if len(found.cells) < 2:
+        return ["One data set gives no interval, so no margin is supported or contradicted."]
+    if len(beaten) == len(supports):
+        return [f"So the margin survives: {found.method} is clearly ahead of all {len(supports)} rivals."]
+    names = f" ({_all_of(beaten)})" if beaten else ""
+    behind = f"clearly behind {_all_of(ahead)}" if ahead else "clearly behind none"
+    rest = "; the other margins are inconclusive" if len(beaten) + len(ahead) < len(supports) else ""
+    count = f"{len(beaten) or 'none'} of the {len(supports)} rivals"
+    return [f"So {found.method} is clearly ahead of {count}{names}, and {behind}{rest}."]
+
+
+def _caveats(found: Audit) -> list[str]:
+    sentences = [f"The searches that I added are light ({found.searches}), and never see test rows."]
+    if found.departures:
+        sentences.append(f"The splits differ from the paper's protocol: {listed(found.departures)}.")
+    if found.tuned_on_test:
+        names = _all_of(found.tuned_on_test)
+        sentences.append(
+            f"As configured, test rows take part in tuning {names}, which flatters those figures."
+        )
+    if found.not_run:
+        sentences.append(f"I did not run {listed(found.not_run)}.")
+    failed = [rival.name for rival in found.rivals if any(map(math.isnan, rival.cells.values()))]
+    failed += [found.method] if any(map(math.isnan, found.cells.values())) else []
+    if failed:
+        names = listed(dict.fromkeys(failed))
+        sentences.append(f"A margin leaves out the data sets on which a fit failed, as it did for {names}.")
+    return sentences
