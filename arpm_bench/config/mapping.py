@@ -72,8 +72,7 @@ def _argument(value: Any) -> Any:
     if type(value) is dict:
         return {_number(key): _argument(item) for key, item in value.items()}
     if type(value) in (list, tuple):
-        items = list(map(_argument, value))
-        return type(value)(items) if all(map(_is_scalar, items)) else items
+        return type(value)(map(_argument, value))
     value = _number(value)
     return value if _is_scalar(value) else LiveObject(value)
 

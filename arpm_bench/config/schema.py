@@ -77,8 +77,6 @@ class Reading(ConfigModel):
 class MethodEntry(ConfigModel):
     """One column of the table."""
 
-    model_config = ConfigModel.model_config | {"json_schema_extra": {"required": []}}
-
     estimator: Annotated[Any, BeforeValidator(_estimator), WithJsonSchema({"type": "string"})] = None
     """Import path of a scikit-learn estimator: an installed module, or a .py file beside the config."""
     standard: StandardName | None = None

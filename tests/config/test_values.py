@@ -33,7 +33,7 @@ class Holder(ClassifierMixin, BaseEstimator):
         pd.Series([0.5, 0.3, 0.2], index=[1, 0, 2]),
         pd.Index(["a", "b"]),
         np.eye(2, dtype=np.float32),
-        (1, 2),
+        (1, (2, 3), np.arange(2)),
         range(3),
         Path("a/b"),
         OrderedDict(b=1, a=2),
