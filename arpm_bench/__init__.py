@@ -1,8 +1,9 @@
 """Turn a paper's results table into a test.
 
 `run` runs an experiment and returns its tables, `check` judges one, `explain` looks for the cause of a
-column that deviates, and `read_results` opens a results folder. The other names are scikit-learn estimators.
-They are imported on first use, so that the command line starts quickly.
+column that deviates, `audit` sets a method against fair rivals, and `read_results` opens a results folder.
+The other names are scikit-learn estimators. All are imported on first use, so that the command line starts
+quickly.
 """
 
 from importlib import import_module
@@ -14,6 +15,7 @@ _HOMES = {
     "run": "api",
     "check": "api",
     "explain": "api",
+    "audit": "api",
     "read_results": "api",
     "InputError": "errors",
     "ARPMClassifier": "models.arpm.machine",

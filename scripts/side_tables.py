@@ -56,7 +56,7 @@ def causes(study: list[dict[str, Any]]) -> Sequence[Block]:
             row["method"],
             row["reading"],
             *(number(row[key]) for key in figures),
-            row["standing"],
+            "fits" if row["standing"] == "cause" else row["standing"],
         ]
         for row in sorted(study, key=lambda row: (row["dataset"], row["method"]))
     ]

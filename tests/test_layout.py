@@ -22,7 +22,9 @@ MAY_IMPORT = {
     "engine": BASE | {"data", "config", "models", "results"},
     "analysis": BASE | {"data", "published", "config", "comparison", "results"},
     "explaining": BASE | {"data", "published", "config", "comparison", "results", "engine", "analysis"},
-    "report": BASE | {"data", "config", "comparison", "results", "engine", "analysis", "explaining"},
+    "auditing": BASE | {"data", "config", "comparison", "results", "engine", "analysis", "explaining"},
+    "report": BASE
+    | {"data", "config", "comparison", "results", "engine", "analysis", "explaining", "auditing"},
     "illustrations": BASE | {"data", "models", "report"},
 }
 MAY_IMPORT["api"] = set(MAY_IMPORT)

@@ -91,7 +91,7 @@ def repair(job: Job, draws: int) -> Repair:
     learner = _learner(parameters[""])
     name = type(learner.model).__name__
     is_tuned = len(method.points) > 1 or learner.is_searched
-    family = next((family for family in _families() if family.has(learner.model)), None)
+    family = next((family for family in families() if family.has(learner.model)), None)
     if family is None:
         return Repair(
             method, name, gap="" if is_tuned else f"is not tuned, and no standard search is known for {name}"
@@ -135,6 +135,7 @@ def _learner(model: Any, prefix: str = "", is_searched: bool = False) -> _Learne
 
 
 @cache
-def _families() -> list[Family]:
+def families() -> list[Family]:
+    """Read the families, in the order in which they are tried."""
     text = Path(__file__).with_name("families.yaml").read_text(encoding="utf-8")
     return TypeAdapter(list[Family]).validate_python(yaml.safe_load(text))

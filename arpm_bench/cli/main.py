@@ -14,6 +14,7 @@ import typer
 
 from arpm_bench import __version__
 from arpm_bench.cli import cache, datasets, experiments, figure
+from arpm_bench.cli.audit import audit
 from arpm_bench.cli.command_line import fail_junit, outlive_pipes, warn_of_repeats
 from arpm_bench.cli.console import say, show_notes
 from arpm_bench.cli.explain import explain
@@ -32,7 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_EXPERIMENTS = (experiments.run, experiments.grid, experiments.check, explain)
+_EXPERIMENTS = (experiments.run, experiments.grid, experiments.check, explain, audit)
 for command in (*_EXPERIMENTS, papers, report, stats, table, init):
     app.command()(command)
 app.add_typer(datasets.app, name="datasets")

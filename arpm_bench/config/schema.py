@@ -154,10 +154,7 @@ class Config(ConfigModel):
     cv: CrossValidation = CrossValidation()
     """How the rows are split."""
     metric: MainMetric = DEFAULT_METRICS["classification"].name
-    """What chooses grid points, and is judged and ranked: one, or one for binary, multiclass and regression.
-
-    The default is accuracy, or rmse under regression. Under mixed it is roc_auc, log_loss and rmse.
-    """
+    """What chooses grid points, and is judged and ranked. The default follows the task."""
     also: OneOrMore[MetricEntry] = ()
     """More metrics of the same fitted models, each on the data sets that it fits."""
     curves: bool | tuple[Name, ...] = False

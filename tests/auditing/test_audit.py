@@ -1,0 +1,146 @@
+"""Audits from end to end, with two of the standard methods, since the others take long."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.base import clone
+from sklearn.datasets import load_iris, load_wine
+from sklearn.model_selection import (
+    GridSearchCV,
+    KFold,
+    ParameterSampler,
+    StratifiedShuffleSplit,
+    cross_val_score,
+)
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+import arpm_bench
+from arpm_bench import InputError
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "audit.md").read_text(encoding="utf-8")
+DATA = {"w": load_wine(return_X_y=True), "i": load_iris(return_X_y=True)}
+FOLDS = KFold(3, shuffle=True, random_state=0)
+
+
+@pytest.fixture(autouse=True)
+def quick_standard_methods(monkeypatch, shared_worker):
+    monkeypatch.setattr("arpm_bench.auditing.planning.STANDARD_METHODS", ("linear", "knn"))
+
+
+def study(methods, **keys):
+    datasets = [{"name": name, "X": X, "y": y} for name, (X, y) in DATA.items()]
+    return {"datasets": datasets, "cv": {"splitter": FOLDS}, "methods": methods} | keys
+
+
+def figures(model):
+    return np.array([100 * cross_val_score(model, *rows, cv=FOLDS).mean() for rows in DATA.values()])
+
+
+def test_the_margins_are_those_of_plain_scikit_learn():
+    found = arpm_bench.audit(study({"Mine": GaussianNB(), "SVM": SVC(C=2)}), method="Mine", jobs=1)
+    space = {"svc__C": stats.loguniform(0.5, 500), "svc__gamma": stats.loguniform(0.001, 0.5)}
+    drawn = [
+        {key: [value] for key, value in point.items()}
+        for point in ParameterSampler(space, 10, random_state=0)
+    ]
+    inner = StratifiedShuffleSplit(1, test_size=0.25, random_state=0)
+    repaired = GridSearchCV(make_pipeline(StandardScaler(), SVC(C=2)), [{}, *drawn], cv=inner)
+
+    assert [(rival.name, rival.kind) for rival in found.rivals] == [
+        ("SVM", "as-configured"),
+        ("SVM", "repaired"),
+        ("linear", "standard"),
+        ("knn", "standard"),
+    ]
+    for rival, model in zip(found.rivals, (SVC(C=2), repaired), strict=False):
+        leads = figures(GaussianNB()) - figures(clone(model))
+        interval = stats.ttest_1samp(leads, 0).confidence_interval()
+        assert (rival.measured, rival.low, rival.high) == pytest.approx((leads.mean(), *interval))
+    assert (found.weak, found.rivals[1].repairs) == (["SVM"], ("scaling", "search"))
+
+
+def test_the_manuals_review_works_as_typed(call, tmp_path):
+    for name, text in re.findall(r"(?s)this as `(\S+)`:\s*```\w+\n(.*?)```", MANUAL):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    command = [*shlex.split(re.search(r"```sh\narpm-bench (.*)\n", MANUAL)[1]), "--jobs", "1"]
+
+    cost = json.loads(call(*command, "--dry-run", "--json").stdout)["fits"]
+    assert cost["SVM (repaired)"] == {"fits": 3 * 3 * 12, "cached": 0}
+    printed = call(*command)
+    assert printed.returncode == 0
+    assert "0 are cached" in " ".join(printed.stderr.split())
+    assert "SVM (weak)" in printed.stdout
+
+    found = json.loads(call(*command, "--json").stdout)
+    assert found["weak"] == ["SVM", "kNN"]
+    assert found["cells"] == {"wine": 96.1, "heart": 81.5, "iris": 96.0}
+    assert found["rivals"][0]["published"] == pytest.approx((28.1 + 15.2 - 0.7) / 3)
+    assert found["rivals"][1]["published"] is None
+    for words in (
+        "as printed, and come from other splits",
+        "SVC for SVM",
+        "of 6 published figures",
+        "weak rival",
+    ):
+        assert words in found["paragraph"]
+
+
+def test_with_weights_a_standard_method_that_takes_none_steps_aside():
+    config = study({"Mine": GaussianNB()})
+    config["datasets"] = [
+        entry | {"weight": np.linspace(1, 2, len(entry["y"]))} for entry in config["datasets"]
+    ]
+    found = arpm_bench.audit(config, method="Mine", jobs=1)
+    assert [rival.name for rival in found.rivals] == ["linear"]
+    assert any("standard knn is left out on w" in note for note in found.notes)
+
+
+def test_a_mixed_study_has_relative_margins():
+    methods = {
+        "Mine": {"standard": "linear", "grid": None},
+        "kNN": {"standard": "knn", "grid": None, "scale": "none"},
+    }
+    config = {"task": "mixed", "datasets": ["heart", "yacht"], "cv": {"folds": 2}, "methods": methods}
+    found = arpm_bench.audit(config, method="Mine", jobs=1)
+    errors = [
+        np.array([100 - cells["heart"], cells["yacht"]]) for cells in (found.cells, found.rivals[0].cells)
+    ]
+    assert found.relative
+    assert found.rivals[0].measured == pytest.approx(np.mean(1 - errors[0] / errors[1]))
+    assert "ROC AUC and RMSE, as a share of the rival's error" in found.paragraph
+
+
+def test_a_rival_that_fails_or_only_answers_the_largest_class_is_noted():
+    methods = {
+        "Mine": GaussianNB(),
+        "Dummy": {"estimator": "sklearn.dummy.DummyClassifier"},
+        "Wide": make_pipeline(StandardScaler(), KNeighborsClassifier(90)),
+    }
+    config = {"datasets": ["appendicitis", "heart"], "cv": {"folds": 2}, "methods": methods}
+    found = arpm_bench.audit(config, method="Mine", jobs=1)
+    notes = " ".join(found.notes)
+    assert "Dummy is just what always answering the largest class gets on 2 of 2" in notes
+    assert "Wide (as-configured) failed on appendicitis" in notes
+    assert "a fit failed, as it did for Wide" in found.paragraph
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"method": "Mien"}, 'no method "Mien". Did you mean "Mine"'),
+        ({"method": "Mine", "rivals": "Mine"}, 'runs no rival "Mine"'),
+        ({"method": "Mine", "methods": ["Mine"]}, "Leave out `methods`"),
+    ],
+)
+def test_a_wrong_argument_is_refused(keywords, message):
+    with pytest.raises(InputError, match=message):
+        arpm_bench.audit(study({"Mine": GaussianNB()}), **keywords)
