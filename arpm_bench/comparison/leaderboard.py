@@ -121,15 +121,6 @@ def place_of(long: pd.DataFrame, method: str) -> Place | None:
     )
 
 
-def elo_samples(long: pd.DataFrame, anchor: str | None = None) -> pd.DataFrame:
-    """Give the ratings from which the leaderboard takes its intervals: resamples x methods."""
-    panel = _playing(long)
-    if not panel.methods:
-        return pd.DataFrame()
-    _, samples = _ratings(panel, _wins(panel), anchor)
-    return pd.DataFrame(samples, columns=panel.methods)
-
-
 def _playing(long: pd.DataFrame) -> Panel:
     """Keep each data set that has two methods and a figure for at least one, and the methods on those."""
     panel = Panel.of(long)

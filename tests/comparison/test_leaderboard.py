@@ -7,7 +7,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from arpm_bench.comparison import elo
-from arpm_bench.comparison.leaderboard import elo_samples, leaderboard, place_of
+from arpm_bench.comparison.leaderboard import leaderboard, place_of
 from arpm_bench.comparison.long_table import Scale, Score, long_table
 from tests.comparison.tables import ACCURACY, FAILED, RMSE, long_of
 
@@ -57,7 +57,8 @@ def test_elo_is_the_logistic_regression_of_the_games(seed):
 def test_an_interval_comes_from_the_leaderboards_of_resampled_data_sets():
     scores = np.array([[3, 2, 1], [1, 3, 2]])
     each = [board(scores[rows])["elo"].round(3) for rows in ([0, 0], [0, 1], [1, 1])]
-    assert set(map(tuple, elo_samples(long_of(scores)).round(3).to_numpy())) == set(map(tuple, each))
+    samples = elo.resampled_ratings(scores - 1.0)
+    assert set(map(tuple, samples.round(3))) == set(map(tuple, each))
     assert list(board(scores)["elo_low"]) == pytest.approx(np.min(each, axis=0), abs=1e-3)
     assert board(scores[:1])[["elo_low", "elo_high"]].isna().all(axis=None)
 

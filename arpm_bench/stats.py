@@ -1,4 +1,7 @@
-"""Ranks, tests and the leaderboard of anybody's table, or of results folders: `arpm-bench stats`."""
+"""Ranks, tests and the leaderboard of anybody's table, or of results folders: `arpm-bench stats`.
+
+It stands outside api/, whose import loads the engine, because it fits nothing and should start quickly.
+"""
 
 import logging
 import math
