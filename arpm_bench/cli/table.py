@@ -85,27 +85,3 @@ def choices_in(given: Mapping[str, Any]) -> "Choices":
         keep=given["keep"] or (),
         **{key: given[key] for key in ("column", "page", "dataset_column", "method_column", "decimal")},
     )
-
-
-def choices_from(
-    methods_in_rows: bool,
-    methods_in_columns: bool,
-    part: list[str] | None,
-    number: str | None,
-    column: str | None,
-    ignore: list[str] | None,
-    keep: list[str] | None,
-) -> "Choices":
-    """The flags as the library takes them."""
-    from arpm_bench.published.choices import Choices
-
-    if methods_in_rows and methods_in_columns:
-        raise InputError("--methods-in-rows and --methods-in-columns contradict each other. Give one.")
-    return Choices(
-        table=number,
-        part=part or (),
-        column=column,
-        methods_in="rows" if methods_in_rows else "columns" if methods_in_columns else None,
-        ignore=ignore or (),
-        keep=keep or (),
-    )

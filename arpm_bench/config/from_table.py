@@ -9,13 +9,14 @@ from typing import get_args
 
 import yaml
 
+from arpm_bench.config.stand_ins import stand_in
 from arpm_bench.config.starter import SCHEMA_FILE, require_new, write_starter
 from arpm_bench.data import catalogue
 from arpm_bench.metrics import DEFAULT_METRICS, METRICS, Metric, Task
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.scores import read_bare_table, wide_csv
 from arpm_bench.published.table import PaperTable
-from arpm_bench.published.words import fold, named_metric, plain_name
+from arpm_bench.published.words import fold, kind, named_metric, plain_name
 from arpm_bench.text import printable
 
 
@@ -31,69 +32,95 @@ def write_from_table(path: Path, source: Path, choices: Choices) -> Path:
 
 
 def _lines(table: PaperTable, figures: str) -> Iterator[str]:
-    stated = _stated_metric(table)
+    own = {entry.dataset: metric for entry in table.entries if (metric := _metric_in(entry.metric))}
+    stated = _stated_metric(table) or next(iter(own.values()), None)
     metric = stated or DEFAULT_METRICS["classification"]
-    matches = _matches(table.datasets, stated)
-    unmatched = [printed for printed in table.datasets if printed not in matches]
+    matches = _matches({printed: own.get(printed, stated) for printed in table.datasets})
+    tasks = sorted({own.get(printed, metric).task for printed in table.datasets})
 
     yield f"# yaml-language-server: $schema={SCHEMA_FILE}"
     yield f"title: {_yaml(table.path.stem)}  # TODO: the paper, and the number of its table"
     yield ""
     yield "datasets:  # TODO: compare each shape with the paper's, since a name can mislead"
     for printed in table.datasets:
-        yield _dataset_line(printed, matches.get(printed, []))
+        yield _dataset_line(printed, matches.get(printed, []), own.get(printed))
     yield ""
     if table.caption:
         yield from textwrap.wrap(
             f"The caption: {printable(table.caption)}", 100, initial_indent="# ", subsequent_indent="# "
         )
     yield "cv: {folds: 10, repeats: 1, seed: 0}  # TODO: the paper's, such as {holdout: 0.1, repeats: 100}"
-    if metric.task != DEFAULT_METRICS["classification"].task:
-        yield f"task: {metric.task}"
-    origin = "confirm what the table's words suggest" if stated else "the table does not say"
-    yield f"metric: {metric.name}  # TODO: {origin}"
+    if tasks != ["classification"]:
+        yield f"task: {'mixed' if len(tasks) > 1 else tasks[0]}"
+    if len(tasks) == 1:
+        origin = "confirm what the table's words suggest" if stated else "the table does not say"
+        yield f"metric: {metric.name}  # TODO: {origin}"
     for task in get_args(Task):
         names = ", ".join(name for name, other in METRICS.items() if other.task == task)
         yield from textwrap.wrap(
             f"Under `task: {task}`: {names}", 100, initial_indent="# ", subsequent_indent="#   "
         )
     yield ""
-    yield "methods:  # Each may also have params, a grid, and scale: standard, minmax or none."
-    for method in table.methods:
-        yield f"  {_yaml(method)}:"
-        yield "    estimator:  # TODO: such as sklearn.svm.SVC; or move the method to published.ignore"
+    yield from _method_lines(table.methods, tasks)
     yield ""
-    yield from _published_lines(table, figures, metric, unmatched)
+    yield from _published_lines(table, figures, metric)
 
 
-def _published_lines(table: PaperTable, figures: str, metric: Metric, unmatched: list[str]) -> Iterator[str]:
+def _method_lines(methods: list[str], tasks: list[Task]) -> Iterator[str]:
+    """Suggest a stand-in for each usual name. The other methods stay rivals, with their printed figures."""
+    rivals = [method for method in methods if not all(stand_in(method, task) for task in tasks)]
+    yield "methods:  # Each may have params, a grid, and scale: standard, minmax or none."
+    for method in methods:
+        if method in rivals:
+            yield f"  # {_yaml(method)}: {{estimator: MODULE.CLASS}}  # Until then a rival, as printed."
+            continue
+        yield f"  {_yaml(method)}:  # TODO: a stand-in, chosen by its name; give it the paper's settings"
+        keys = dict(stand_in(method, tasks[0]) or {})
+        if len(tasks) > 1:
+            keys["per_task"] = {"regression": stand_in(method, "regression")}
+        for key, value in keys.items():
+            text = (
+                value
+                if isinstance(value, str)
+                else yaml.safe_dump(value, default_flow_style=True, width=1000)
+            )
+            yield f"    {key}: {text.strip()}"
+    if rivals == methods:
+        yield "  Standard forest: {standard: forest}  # TODO: or one of the paper's; a run needs a method"
+    if rivals:
+        yield f"# control: {_yaml(rivals[-1])}  # TODO: the paper's own method, to judge its margins"
+
+
+def _published_lines(table: PaperTable, figures: str, metric: Metric) -> Iterator[str]:
     yield "published:"
     yield f"  path: {_yaml(figures)}"
     yield "  methods_in: columns"
+    yield "  rivals: true  # The methods that are not run above are compared as printed."
+    yield "  subset: true  # The data sets that are not listed above are left out."
+    if doubted := [name for name in (*table.datasets, *table.methods) if kind(name) != "name"]:
+        yield f"  keep: [{', '.join(map(_yaml, doubted))}]"
     means = [
         abs(entry.numbers.mean) for entry in table.entries if entry.numbers and not entry.numbers.percent_sign
     ]
     if metric.percent and not metric.higher_is_better and means and max(means) <= 1:
         yield "  # unit: fraction  # TODO: or percent, if 0.5 means half a percent"
-    note = (
-        "  # TODO: take out each set that you add above" if unmatched else "  # what the config does not run"
-    )
-    yield f"  ignore: [{', '.join(map(_yaml, unmatched))}]{note}"
 
 
 def _stated_metric(table: PaperTable) -> Metric | None:
     """The one metric that the heading of the figures names, or else the caption."""
-    for text in (table.measure, table.corner, table.caption):
-        mentioned = [named] if (named := named_metric(text)) else _metrics_mentioned(text)
-        if len(mentioned) == 1:
-            return mentioned[0]
-    return None
+    return _metric_in(table.measure) or _metric_in(table.corner) or _metric_in(table.caption)
+
+
+def _metric_in(text: str) -> Metric | None:
+    mentioned = [named] if (named := named_metric(text)) else _metrics_mentioned(text)
+    return mentioned[0] if len(mentioned) == 1 else None
 
 
 def _metrics_mentioned(caption: str) -> list[Metric]:
     """The metrics that a sentence names. "Mean squared error" does not name the error rate as well."""
     text = re.sub(r"(standard|std) err\w*", "", " ".join(re.findall(r"[^\W_]+", caption.casefold())))
-    text = text.replace("misclassification rate", "error rate")
+    text = re.sub(r"\bacc\b|accuracies", "accuracy", text.replace("misclassification rate", "error rate"))
+    text = re.sub(r"(?<!roc )\b(auc|auroc)\b", "roc auc", text)
     phrases = {
         plain_name(phrase): metric for metric in METRICS.values() for phrase in (metric.name, metric.title)
     }
@@ -105,10 +132,10 @@ def _metrics_mentioned(caption: str) -> list[Metric]:
     return list(mentioned.values())
 
 
-def _matches(printed_names: list[str], metric: Metric | None) -> dict[str, list[str]]:
+def _matches(metrics: dict[str, Metric | None]) -> dict[str, list[str]]:
     """For each printed name that the catalogue knows, the sets that it may mean, the likeliest first."""
     matches: dict[str, list[str]] = {}
-    for printed in printed_names:
+    for printed, metric in metrics.items():
         taken = {names[0] for names in matches.values()}
         candidates = [name for name in _candidates(printed, metric) if name not in taken]
         if candidates:
@@ -127,13 +154,16 @@ def _candidates(printed: str, metric: Metric | None) -> list[str]:
     return [name for name in plain if metric is None or sets[name].task == metric.task]
 
 
-def _dataset_line(printed: str, candidates: list[str]) -> str:
+def _dataset_line(printed: str, candidates: list[str], metric: Metric | None) -> str:
     if not candidates:
         return (
             f"  # - {{name: {_yaml(printed)}, path: FILE}}  # TODO: not in the catalogue; or use openml: ID"
         )
     name, *others = candidates
-    entry = name if name == printed else f"{{name: {name}, label: {_yaml(printed)}}}"
+    keys = "" if name == printed else f", label: {_yaml(printed)}"
+    if metric:
+        keys += f", metric: {metric.name}"
+    entry = f"{{name: {name}{keys}}}" if keys else name
     alternatives = "".join(f"; TODO: or {other} ({_describe(other)})" for other in others)
     return f"  - {entry}  # {_describe(name)}{alternatives}"
 

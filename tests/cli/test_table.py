@@ -1,6 +1,7 @@
 """The commands that start from a paper's table."""
 
 import json
+from pydoc import locate
 
 import pytest
 import yaml
@@ -8,6 +9,7 @@ from typer.testing import CliRunner
 
 from arpm_bench.cli.main import app
 from arpm_bench.config.loading import load_experiment
+from arpm_bench.config.stand_ins import stand_in
 from arpm_bench.errors import InputError
 from arpm_bench.results.files import encode
 from tests import made_up
@@ -33,21 +35,50 @@ def test_table_prints_only_csv_and_says_how_on_standard_error(invoke):
     assert invoke("table", "paper.tex", "--methods-in-columns").stdout.startswith("dataset,Glass,Pima")
 
 
-def test_a_config_from_a_table_lacks_only_its_estimators(invoke, tmp_path):
+def test_a_config_from_a_table_loads_with_stand_ins_and_rivals(invoke, tmp_path):
     invoke("init", "--from", "paper.tex")
     path = tmp_path / "experiment.yaml"
     text = path.read_text(encoding="utf-8")
     assert [entry["name"] for entry in yaml.safe_load(text)["datasets"]] == ["glass_plain", "diabetes"]
     assert "768 rows, 8 features, 2 classes" in text
-    with pytest.raises(InputError, match="estimator"):
-        load_experiment(path)
-    path.write_text(text.replace("estimator:", "estimator: sklearn.dummy.DummyClassifier"), encoding="utf-8")
+    assert "a stand-in" in text
     experiment = load_experiment(path)
-    assert experiment.config.metric == "error"
+    assert (experiment.config.metric, experiment.rivals) == ("error", ("no",))
+    assert experiment.config.methods["k-NN (k=3)"].params == {"n_neighbors": 3}
     figures = {key: (figure.mean, figure.sd) for key, figure in experiment.figures.items()}
     assert (figures["glass_plain", "no"], figures["diabetes", "no"]) == ((22, 1.5), (0.8, None))
     with pytest.raises(InputError, match="exists already"):
         invoke("init", "--from", "paper.tex")
+
+    kept = [line for line in text.splitlines() if "glass_plain" not in line]
+    path.write_text("\n".join(kept), encoding="utf-8")
+    assert {dataset for dataset, _ in load_experiment(path).figures} == {"diabetes"}
+
+
+def test_a_table_of_several_metrics_gives_a_mixed_study(invoke, tmp_path):
+    (tmp_path / "t.csv").write_text("dataset,metric,RF,Ours\niris,acc,0.951,0.97\nyacht,RMSE,1.1,0.9\n")
+    invoke("init", "--from", "t.csv")
+    experiment = load_experiment(tmp_path / "experiment.yaml")
+    assert [figure.mean for figure in experiment.figures.values()] == [95.1, 97, 1.1, 0.9]
+    assert experiment.methods_on("yacht", "regression")["RF"].estimator.endswith("RandomForestRegressor")
+
+
+@pytest.mark.parametrize(
+    ("name", "estimator"),
+    [
+        ("C4.5", "DecisionTreeClassifier"),
+        ("CART", "DecisionTreeClassifier"),
+        ("k-NN", "KNeighborsClassifier"),
+        ("Random Forest", "RandomForestClassifier"),
+        ("SVM (linear)", "SVC"),
+        ("Bagging", "BaggingClassifier"),
+        ("Deep SVM", None),
+        ("NN", None),
+    ],
+)
+def test_only_a_usual_name_gets_a_stand_in(name, estimator):
+    keys = stand_in(name, "classification")
+    assert (keys and type(locate(keys["estimator"])(**keys.get("params", {}))).__name__) == estimator
 
 
 def test_a_misclassification_rate_is_an_error_rate(invoke, tmp_path):

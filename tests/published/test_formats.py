@@ -182,7 +182,7 @@ def test_what_pandas_writes_with_two_levels(tmp_path, write, turned):
         (r"\def\a{\a\a}\a" + tabular(ROWS), "without end"),
         ("{" * 2000 + tabular(ROWS), "without end"),
         (tabular(ROWS) + tabular(ROWS), "txt:5: a second table.*--table 1"),
-        ("%PDF-1.7", "Copy the table's text"),
+        ("%PDF-1.7", "not a readable PDF"),
     ],
     ids=range(7),
 )

@@ -50,7 +50,9 @@ def _grids(path: Path, choices: Choices) -> list[Grid]:
     """Give every table in the file. A format's library is imported late, since runs come this way."""
     content = read_bytes(path)
     if b"%PDF-" in content[:100]:
-        raise InputError(f"{path}: this is a PDF. Copy the table's text from it into a text file.")
+        from arpm_bench.published.formats.pdf import document
+
+        return document.read(content, path, choices)
     if choices.page:
         raise InputError(f"{path}: {choices.option('page')} is for a PDF. Use {choices.option('table')}.")
     if content.startswith(b"PK\x03\x04"):

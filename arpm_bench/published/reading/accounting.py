@@ -82,7 +82,7 @@ def account_for_lines(
             continue
         parts = [word for word in map(bare, _BETWEEN_WORDS.split(text)) if word]
         named = _named_datasets(parts, choices)
-        is_comment = re.match(r"%|#|<!--|\\(begin|def|\w*command)", text)
+        is_comment = re.match(r"%|#|<!--|\\begin|\\[^&]*$", text)
         if not is_comment and any(start < 2 and _are_figures(parts[end:]) for start, end in named):
             raise InputError(
                 f"{matrix.path}:{row.line}: {quoted(text)} has figures for one of the config's data sets, "

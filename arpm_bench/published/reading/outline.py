@@ -10,6 +10,7 @@ from arpm_bench.published.cells import bare, is_figure, is_gap
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.grid import SPANNED, Grid, Row, filled
 
+_SPREAD = re.compile(r"[(±]+ ?\d*\.\d+%?\)?")
 _SPOILT_FIGURE = re.compile(r"[-+]?\d*[.,]\d.*|[-+]?\d+[^\w\s/-]\d+\W*")
 
 
@@ -76,7 +77,9 @@ def find_outline(grid: Grid, path: Path, choices: Choices) -> Outline:
 
 
 def _has_figures(row: Row) -> bool:
-    return any(is_figure(cell) or (bare(cell) and is_gap(cell)) for cell in filled(row.cells[1:]))
+    """Whether it has, after its name, a figure, a spread or the mark of none."""
+    cells = filter(None, map(bare, filled(row.cells[1:])))
+    return any(is_figure(cell) or is_gap(cell) or _SPREAD.fullmatch(cell) for cell in cells)
 
 
 def _starts_header(rows: list[Row], index: int) -> bool:
@@ -110,6 +113,7 @@ def _continues_header(row: Row, above: Row, choices: Choices) -> bool:
     spans = {index - step for index, cell in enumerate(above.cells) if cell == SPANNED for step in (0, 1)}
     numbers = {index for index, cell in enumerate(row.cells) if is_figure(cell)}
     has_name = any(len(cell) > 1 for cell in row.cells[: min(numbers, default=1)])
+    has_name = has_name and bool(row.cells[0] or re.search(r"\d[.,]\d", " ".join(row.cells)))
     is_headed = any(words.heads(cell) in words.NAMES for cell in row.cells) or not has_name
     return is_headed and bool(numbers) and numbers <= spans and "±" not in "".join(row.cells)
 

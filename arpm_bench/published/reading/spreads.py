@@ -1,5 +1,6 @@
 """Step 3: a row or a column of spreads joins its figures, and a row of marks is left out."""
 
+import re
 from itertools import pairwise
 
 from arpm_bench.published import words
@@ -18,7 +19,7 @@ def join_spreads(matrix: Matrix, choices: Choices) -> None:
     rows = [row for row in matrix.strips["rows"] if not choices.keeps(row.label(_NAMES))]
     matrix.remove(row for row in rows if not any(cell.text for cell in row.cells.values()))
     nameless = [row for row in matrix.under(_NAMES, [""]) if has_points and _written(row)]
-    if marks := [row for row in nameless if "." not in "".join(_written(row))]:
+    if marks := [row for row in nameless if not re.search(r"\.|[a-z]{3}", " ".join(_written(row)))]:
         matrix.left_out.append("the rows of marks, which have no name and no decimals")
         matrix.remove(marks)
 
