@@ -49,13 +49,6 @@ def cli(tmp_path):
     return run
 
 
-@pytest.fixture(scope="session")
-def lasting_worker():
-    from arpm_bench.engine.worker import Worker
-
-    return Worker()
-
-
 @pytest.fixture
 def shared_worker(monkeypatch):
     """A test's own folder does not cost it a new worker, which takes longer to start than the test to run.

@@ -11,6 +11,7 @@ from arpm_bench.analysis.gate import Judgement, judge, require_comparable
 from arpm_bench.analysis.ledger import Scope
 from arpm_bench.api.destination import require_destination
 from arpm_bench.api.options import Options
+from arpm_bench.api.rerun.restoring import restored, results_folder
 from arpm_bench.api.running import carry_out
 from arpm_bench.config.loading import ConfigLike, load_experiment
 from arpm_bench.engine.plan import make_plan
@@ -19,6 +20,8 @@ from arpm_bench.report.gate import failure_text
 from arpm_bench.report.junit import check_junit, errors_in_junit, write_junit
 from arpm_bench.report.notebook import ReportedResults
 from arpm_bench.results.folder import read_whole
+
+_DRIFT_USAGE = "--max-drift takes a number, 0 or more, and needs --against DIR."
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,9 @@ class Gate:
     strict: bool = False
 
     def __post_init__(self) -> None:
-        if self.max_drift is None:
-            return
-        limits = self.max_drift.values() if isinstance(self.max_drift, Mapping) else [self.max_drift]
-        if self.against is None or not all(0 <= limit < math.inf for limit in limits):
-            raise InputError("--max-drift takes a number, 0 or more, and needs --against DIR.")
+        limits = self.max_drift.values() if isinstance(self.max_drift, Mapping) else [self.max_drift or 0]
+        if not all(0 <= limit < math.inf for limit in limits):
+            raise InputError(_DRIFT_USAGE)
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def check(
     Parameters
     ----------
     config : str, path or mapping
-        As for `run`.
+        As for `run`. A results folder is run again, and compared with itself.
     against : str or path, optional
         A results folder, with which every cell is compared.
     max_drift : float or dict, optional
@@ -102,22 +103,35 @@ def check(
     >>> arpm_bench.check("weka-iris", jobs=1).passed
     True
     """
+    require_junit_outside(config, _path(junit))
     with errors_in_junit(junit, options.get("out")):
         gate = Gate(_path(against), max_drift, allow_better, skip_unavailable, _path(junit), strict)
         return check_with(config, Options.of(**options), gate)
+
+
+def require_junit_outside(config: ConfigLike, junit: Path | None) -> None:
+    """Refuse a JUnit file inside the results folder that is checked, before an error is recorded there."""
+    if junit is not None and (folder := results_folder(config)):
+        check_junit(junit, folder)
 
 
 def check_with(config: ConfigLike, options: Options, gate: Gate) -> Checked:
     """Do what `check` does. The caller records errors in the JUnit file."""
     if gate.junit is not None:
         check_junit(gate.junit, options.out)
-    reference = None if gate.against is None else read_whole(gate.against)
-    experiment = load_experiment(config, options.flags)
-    if reference is not None:
-        require_comparable(experiment, reference)
-    require_destination(options.out, experiment, gate.against)
-    # To the gate, a missing data set is a finding and not bad usage.
-    results = carry_out(make_plan(experiment, options.execution.sweeps), options)
+    folder = results_folder(config)
+    against = gate.against or folder
+    if against is None and gate.max_drift is not None:
+        raise InputError(_DRIFT_USAGE)
+    reference = None if against is None else read_whole(against)
+    against = against and against.absolute()
+    with restored(config, options) as (config, options):
+        experiment = load_experiment(config, options.flags)
+        if reference is not None:
+            require_comparable(experiment, reference)
+        require_destination(options.out, experiment, against)
+        # To the gate, a missing data set is a finding and not bad usage.
+        results = carry_out(config, make_plan(experiment, options.execution.sweeps), options)
     judgement = judge(
         results,
         against=reference,

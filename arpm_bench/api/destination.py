@@ -1,6 +1,7 @@
 """The results folder of a run: whether it may be written, and what writing it replaces."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 
 from arpm_bench.config.experiment import Experiment
@@ -30,13 +31,13 @@ def require_destination(out: Path | None, experiment: Experiment, against: Path 
         require_unread(out, inputs_of(experiment))
 
 
-def store(results: Results, out: Path, predictions: bool) -> None:
+def store(results: Results, out: Path, predictions: bool, study: Mapping[str, bytes]) -> None:
     """Write the results folder, and say so if that replaced the results of another config."""
     try:
         earlier = read_results(out).record
     except InputError:
         earlier = None
-    write_results(results, out, predictions)
+    write_results(results, out, predictions, study=study)
     if earlier is not None:
         _say_replaced(out, earlier, results.record)
 

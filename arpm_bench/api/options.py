@@ -25,6 +25,7 @@ class Options:
     predictions: bool = False
     all_readings: bool = False
     progress: Display | None = None
+    with_data: bool = False
 
     @classmethod
     def of(
@@ -34,6 +35,7 @@ class Options:
         predictions: bool = False,
         all_readings: bool = False,
         progress: Display | None = None,
+        with_data: bool = False,
         **keywords: Any,
     ) -> "Options":
         """Make the options from the keyword arguments of `run`."""
@@ -43,7 +45,7 @@ class Options:
             known = [one.name for kind in (Flags, Execution) for one in fields(kind)]
             raise TypeError(f'there is no argument "{name}". {suggest(name, known)}')
         folder = None if out is None else Path(out)
-        return cls(Flags.of(**what), Execution(**how), folder, predictions, all_readings, progress)
+        return cls(Flags.of(**what), Execution(**how), folder, predictions, all_readings, progress, with_data)
 
     def display(self) -> Display:
         """Give what shows the progress: the caller's own, or else a notebook's bar."""

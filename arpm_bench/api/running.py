@@ -9,6 +9,8 @@ from typing import Any
 from arpm_bench.analysis.tabulation import tabulate
 from arpm_bench.api.destination import require_destination, store
 from arpm_bench.api.options import Display, Options
+from arpm_bench.api.rerun.restoring import restored
+from arpm_bench.api.rerun.storing import StudyFiles
 from arpm_bench.config.flags import Flags, Words
 from arpm_bench.config.loading import ConfigLike, load_experiment
 from arpm_bench.engine.fingerprints import hardware, libraries, task_code
@@ -44,6 +46,7 @@ def run(
     predictions: bool = False,
     all_readings: bool = False,
     progress: Display | None = None,
+    with_data: bool = False,
 ) -> ReportedResults:
     """Run an experiment, and return its tables.
 
@@ -51,7 +54,7 @@ def run(
     ----------
     config : str, path or mapping
         A bundled name such as "table2", a YAML file, or the same keys in a mapping, which may hold live
-        estimators and data frames.
+        estimators and data frames. A results folder repeats the run that made it, and so runs its code.
     datasets : str, path or a list of them
         Data sets to use in place of the config's: names, suites, files or "openml:ID".
     methods : str or list of str
@@ -84,6 +87,8 @@ def run(
         Also run the costly readings that the config's deviations name.
     progress : context manager, optional
         It gives a function, which is called with the progress. By default a notebook shows a bar.
+    with_data : bool
+        Store your own data files in `out` too, so that the folder reruns without them.
 
     Returns
     -------
@@ -110,17 +115,19 @@ def run(
         predictions=predictions,
         all_readings=all_readings,
         progress=progress,
+        with_data=with_data,
     )
     return run_with(config, options)
 
 
 def run_with(config: ConfigLike, options: Options) -> ReportedResults:
     """Do what `run` does."""
-    experiment = load_experiment(config, options.flags)
-    require_destination(options.out, experiment)
-    plan = make_plan(experiment, options.execution.sweeps)
-    require_data(plan, options.flags)
-    return carry_out(plan, options)
+    with restored(config, options) as (config, options):
+        experiment = load_experiment(config, options.flags)
+        require_destination(options.out, experiment)
+        plan = make_plan(experiment, options.execution.sweeps)
+        require_data(plan, options.flags)
+        return carry_out(config, plan, options)
 
 
 def read_results(folder: str | PurePath) -> ReportedResults:
@@ -153,10 +160,11 @@ def dry_run(config: ConfigLike, **options: Any) -> tuple[Plan, dict[Job, int]]:
 
 def dry_run_with(config: ConfigLike, options: Options) -> tuple[Plan, dict[Job, int]]:
     """Do what `dry_run` does."""
-    plan = make_plan(load_experiment(config, options.flags), options.execution.sweeps)
-    plan = replace(plan, jobs=[*plan.jobs, *NamedReadings(plan, options.all_readings).jobs])
-    with closing(Runner(plan.jobs, options.execution)) as runner:
-        return plan, {job: len(job) - runner.cached(job).count(None) for job in plan.jobs}
+    with restored(config, options) as (config, options):
+        plan = make_plan(load_experiment(config, options.flags), options.execution.sweeps)
+        plan = replace(plan, jobs=[*plan.jobs, *NamedReadings(plan, options.all_readings).jobs])
+        with closing(Runner(plan.jobs, options.execution)) as runner:
+            return plan, {job: len(job) - runner.cached(job).count(None) for job in plan.jobs}
 
 
 def require_data(plan: Plan, flags: Flags) -> None:
@@ -175,10 +183,11 @@ def require_data(plan: Plan, flags: Flags) -> None:
         raise UnavailableError("\n".join(["none of the data sets is available.", *lines]))
 
 
-def carry_out(plan: Plan, options: Options) -> ReportedResults:
+def carry_out(config: ConfigLike, plan: Plan, options: Options) -> ReportedResults:
     """Measure the cells, make the tables, and write them if there is a folder."""
     if plan.unavailable:
         log.warning("Running without %s, which could not be downloaded.", ", ".join(plan.unavailable))
+    study = None if options.out is None else StudyFiles(config, plan.experiment, options)
     named = NamedReadings(plan, options.all_readings)
     jobs = [*plan.jobs, *named.jobs]
     with options.display() as watcher, closing(Runner(jobs, options.execution, watcher)) as runner:
@@ -191,8 +200,10 @@ def carry_out(plan: Plan, options: Options) -> ReportedResults:
         "sweeps": options.execution.sweeps,
     }
     results = ReportedResults.of(tabulate(plan.experiment, plan.datasets, cells, environment, readings))
-    if options.out is not None:
-        store(results, options.out, options.predictions)
+    if options.out is not None and study is not None:
+        packed = study.pack(runner.read, results.manifest["config"])
+        results = replace(results, manifest=packed.described_in(results.manifest))
+        store(results, options.out, options.predictions, packed.files)
     if options.progress is None:  # A command prints the failures under its table.
         for failure in failures(results):
             log.warning("%s", failure)

@@ -35,13 +35,14 @@ def grid(model: Model, verbose: Verbose = False, **given: Any) -> None:
 @with_options(GATE | RUN)
 def check(config: Config, verbose: Verbose = False, **given: Any) -> None:
     """Run an experiment, and exit 1 unless it reproduces."""
-    from arpm_bench.api.checking import Gate, check_with
+    from arpm_bench.api.checking import Gate, check_with, require_junit_outside
     from arpm_bench.report.gate import print_judgement
     from arpm_bench.report.github import report_to_github
     from arpm_bench.report.junit import errors_in_junit
 
     if given["dry_run"]:
         _dry_run(config, _options(config, given))
+    require_junit_outside(config, given["junit"])
     with errors_in_junit(given["junit"], given["out"]):
         options = _options(config, given)
         gate = Gate(max_drift=_limits(given["max_drift"] or []), **chosen(given, GATE.keys() - {"max_drift"}))
@@ -81,10 +82,15 @@ def _run(config: str, given: dict[str, Any], **how: Any) -> None:
 
 def _options(config: str, given: dict[str, Any]) -> "Options":
     """Make the options. Unlike Python, a command always writes a results folder."""
+    from arpm_bench.api.rerun.restoring import rerun_folder, results_folder
     from arpm_bench.config.loading import default_folder
 
     options = options_from(given)
-    return replace(options, out=options.out or default_folder(config, options.flags))
+    if options.out is not None:
+        return options
+    if folder := results_folder(config):
+        return replace(options, out=rerun_folder(folder, options.flags))
+    return replace(options, out=default_folder(config, options.flags))
 
 
 def _dry_run(config: str, options: "Options") -> NoReturn:

@@ -78,7 +78,9 @@ def _metrics() -> list[str]:
 Config = Annotated[
     str,
     typer.Argument(
-        metavar="CONFIG", help="A YAML file, or a bundled name such as table2.", autocompletion=_configs
+        metavar="CONFIG",
+        help="A YAML file, or a bundled name such as table2. To run or check again, a results folder.",
+        autocompletion=_configs,
     ),
 ]
 _WHAT, _HOW, _GATE = "What to run", "How to run", "The gate"
@@ -101,6 +103,7 @@ RUN = {
     "fresh": option(_HOW, bool, "--fresh", None, "Ignore the cache."),
     "no_sweeps": option(_HOW, bool, "--no-sweeps", None, "Fit every grid point on its own."),
     "predictions": option(_HOW, bool, "--predictions", None, "Store the predictions with the results."),
+    "with_data": option(_HOW, bool, "--with-data", None, "Store your own data files with the results."),
     "dry_run": option(_HOW, bool, "--dry-run", None, "Show what would run, and how much is cached."),
 }
 EXPLAIN = {

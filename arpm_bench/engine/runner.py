@@ -18,8 +18,8 @@ from arpm_bench.engine.reads import CHANGED, Read, described, names_of, source_f
 from arpm_bench.engine.session import Digests, Session, session_of
 from arpm_bench.engine.task.task import Failure, Outcome
 from arpm_bench.engine.user_parts import UserParts
-from arpm_bench.engine.worker import Surroundings, variables_as_imported
-from arpm_bench.engine.worker_process import Order
+from arpm_bench.engine.worker import Surroundings, ask_a_worker
+from arpm_bench.engine.worker_process import Order, variables_as_imported
 from arpm_bench.errors import InputError
 from arpm_bench.method import digest_of
 from arpm_bench.user_code.files import UserCode
@@ -152,7 +152,7 @@ class Runner:
         return self._sessions[modules]
 
     def _variables_as_imported(self, modules: list[str]) -> Digests:
-        return variables_as_imported(modules, self._codes)
+        return ask_a_worker(variables_as_imported, modules, self._codes)
 
     def _key(self, job: Job) -> str:
         of_session = self._session(job).code

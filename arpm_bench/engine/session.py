@@ -82,11 +82,7 @@ def session_of(
 
     `as_imported` calls `digests_after_import` in another process, and `say` logs a message at a level.
     """
-    settings = {
-        name: value
-        for name, value in sklearn.get_config().items()
-        if value != _default_settings()[name] and name not in _ONLY_FOR_SHOW
-    }
+    settings = changed_settings()
     now = _reached_variables(named)
     modules = sorted({variable[0] for variable in now})
     imported = _values_as_imported(modules, as_imported)
@@ -100,6 +96,15 @@ def session_of(
         _require_sendable(variable)
     _tell_of(changed, say)
     return Session(settings, tuple(modules), tuple(changed), _snapshot(list(map(_value_of, changed))))
+
+
+def changed_settings() -> dict[str, Any]:
+    """Give those of scikit-learn's settings that are not at their defaults, and that can change a fit."""
+    return {
+        name: value
+        for name, value in sklearn.get_config().items()
+        if value != _default_settings()[name] and name not in _ONLY_FOR_SHOW
+    }
 
 
 def digests_after_import(modules: list[str]) -> Digests:

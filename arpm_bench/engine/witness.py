@@ -190,6 +190,8 @@ class Witness:
         builtins.__import__, importlib.import_module = watched_import, watched_import_module
         for kind in (SourceFileLoader, Importer):
             setattr(kind, "get_code", self._compiler(kind.get_code))  # noqa: B010
+        # It may read a whole subfolder, of which only what is imported counts.
+        setattr(Importer, "find_spec", self._unwatched()(Importer.find_spec))  # noqa: B010
 
     def _compiler(self, plain: Callable[..., Any]) -> Callable[[Any, str], CodeType]:
         def get_code(loader: Any, name: str) -> CodeType:

@@ -24,10 +24,11 @@ from arpm_bench.engine import worker_process
 from arpm_bench.engine.fingerprints import task_code
 from arpm_bench.engine.orphans import start_guard
 from arpm_bench.engine.packages import last_installations
-from arpm_bench.engine.session import Digests
 from arpm_bench.engine.task.task import Failure, Outcome
 from arpm_bench.engine.worker_process import Order
 from arpm_bench.user_code.files import UserCode
+
+Question = Callable[[list[str]], dict[Any, str]]
 
 IDLE_SECONDS = 300
 """A worker ends when no run has used it for this long."""
@@ -102,11 +103,11 @@ class Worker:
             self._stop()
             return Failure("its process died: the estimator crashed or exited, or memory ran out")
 
-    def variables_as_imported(self, modules: list[str], surroundings: Surroundings) -> Digests:
-        """Hash the variables that the user's modules give themselves."""
+    def ask(self, question: Question, names: list[str], surroundings: Surroundings) -> dict[Any, str]:
+        """Call a function that imports the user's modules. The answer is empty if they bring it down."""
         try:
             self._enter(surroundings, _START_SECONDS)
-            return self._call(_START_SECONDS, worker_process.variables_as_imported, modules)
+            return self._call(_START_SECONDS, question, names)
         except (TimeoutError, BrokenExecutor):  # A task will meet the same, and report it.
             self._stop()
             return {}
@@ -200,16 +201,16 @@ class WorkerPool:
                 worker.close()
 
 
-def variables_as_imported(modules: list[str], codes: Iterable[UserCode]) -> Digests:
-    """Have a worker import the user's modules anew, and hash their variables."""
+def ask_a_worker(question: Question, names: list[str], codes: Iterable[UserCode]) -> dict[Any, str]:
+    """Call a function in a worker that has none of the user's modules loaded. `codes` are the run's."""
     worker = _kept.take() or Worker()
     try:
-        digests = worker.variables_as_imported(modules, Surroundings(codes, fresh=True))
+        answer = worker.ask(question, names, Surroundings(codes, fresh=True))
     except BaseException:
         worker.close()
         raise
     _kept.put(worker)
-    return digests
+    return answer
 
 
 class _Kept:

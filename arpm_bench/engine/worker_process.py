@@ -22,6 +22,7 @@ from arpm_bench.engine.user_parts import UserParts
 from arpm_bench.engine.witness import Witness
 from arpm_bench.user_code.files import UserCode, describe_error, importable
 from arpm_bench.user_code.live import forget_unpacked
+from arpm_bench.user_code.objects import find_object
 
 _THREADS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")
 ENVIRONMENT = {f"{name}_NUM_THREADS": "1" for name in _THREADS} | {
@@ -108,6 +109,16 @@ def variables_as_imported(modules: list[str]) -> Digests:
     with suppress(Exception, SystemExit):  # A task will meet the same error, and report it.
         return digests_after_import(modules)
     return {}
+
+
+def read_on_import(paths: list[str]) -> dict[str, str]:
+    """List what it takes to import some modules, or the objects at some import paths."""
+    _State.witness.begin_task((), stock=False)
+    for path in paths:
+        with suppress(Exception, SystemExit):
+            find = find_object if "." in path else importlib.import_module
+            find(path)
+    return _State.witness.read_by_task({path.partition(".")[0] for path in paths}, ())
 
 
 def warm_up(order: Order) -> None:

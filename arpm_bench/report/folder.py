@@ -1,6 +1,7 @@
 """Rendering the files of a results folder that are for people."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from arpm_bench.analysis.merging import merge
@@ -15,8 +16,10 @@ from arpm_bench.results.folder import (
     read_results,
     read_whole,
     replace_rendered,
+    study_files,
     write_folder,
 )
+from arpm_bench.results.study import STUDY
 from arpm_bench.results.tables import Results
 from arpm_bench.writing import LATEX, require_replaceable
 
@@ -24,10 +27,20 @@ __all__ = ["check_writable", "read_results", "render_again", "write_results"]
 
 
 def write_results(
-    results: Results, out: Path, predictions: bool = False, layout: TableLayout = DEFAULT_LAYOUT
+    results: Results,
+    out: Path,
+    predictions: bool = False,
+    layout: TableLayout = DEFAULT_LAYOUT,
+    study: Mapping[str, bytes] | None = None,
 ) -> None:
-    """Replace the results in `out`, whole or not at all, with the predictions if those are asked for."""
-    write_folder(results, out, _render(results, layout), predictions=predictions)
+    """Replace the results in `out`, whole or not at all, with the predictions if those are asked for.
+
+    `study` has the files from which the run can be repeated. Without them, the folder does not offer that.
+    """
+    if not study:
+        manifest = {key: value for key, value in results.manifest.items() if key != STUDY}
+        results = replace(results, manifest=manifest)
+    write_folder(results, out, {**_render(results, layout), **(study or {})}, predictions=predictions)
 
 
 def render_again(folder: Path, layout: TableLayout = DEFAULT_LAYOUT) -> Results:
@@ -47,7 +60,8 @@ def merge_folders(folders: Sequence[Path], out: Path, layout: TableLayout = DEFA
     check_writable(out)
     parts = [read_whole(folder) for folder in folders]
     results = merge(parts, list(map(str, folders))) if len(parts) > 1 else parts[0]
-    write_results(results, out, predictions=results.make_predictions is not None, layout=layout)
+    study = study_files(folders[0]) if len(folders) == 1 else None
+    write_results(results, out, results.make_predictions is not None, layout, study)
     return results
 
 

@@ -5,7 +5,7 @@ The folder itself stays, since it may be a mount point or somebody's working dir
 
 import contextlib
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from filelock import FileLock
@@ -18,7 +18,7 @@ LOCK = ".arpm-bench-lock"
 def swap_files(folder: Path, files: Mapping[str, bytes], replaced: Callable[[], Sequence[str]]) -> None:
     """Write `files` in place of those that `replaced` lists once the folder is locked.
 
-    Files leave and arrive in the order given. Names are relative, and may have one subfolder.
+    Files leave and arrive in the order given. Names are relative, and may have subfolders.
     """
     created = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
@@ -26,15 +26,15 @@ def swap_files(folder: Path, files: Mapping[str, bytes], replaced: Callable[[], 
         with _staging(folder) as staging:
             for index, content in enumerate(files.values()):
                 (staging / f"new-{index}").write_bytes(content)
-            moves = [(folder / name, staging / f"old-{index}") for index, name in enumerate(replaced())]
+            old = replaced()
+            moves = [(folder / name, staging / f"old-{index}") for index, name in enumerate(old)]
             moves += [(staging / f"new-{index}", folder / name) for index, name in enumerate(files)]
             _move_all(moves)
-            for subfolder in {source.parent for source, _ in moves} - {folder, staging}:
-                _remove_if_empty(subfolder)
+            _remove_emptied(folder, old)
     except BaseException:
+        _remove_emptied(folder, files)
         if created:
-            for path in [*folder.glob("*/"), folder]:
-                _remove_if_empty(path)
+            _remove_if_empty(folder)
         raise
 
 
@@ -61,13 +61,20 @@ def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
         for source, target in moves:
             # Noted first, because Ctrl-C can arrive between the move and the next line.
             begun.append((source, target))
-            target.parent.mkdir(exist_ok=True)
+            target.parent.mkdir(parents=True, exist_ok=True)
             source.replace(target)
     except BaseException:
         for source, target in reversed(begun):
             if target.exists() and not source.exists():
                 target.replace(source)
         raise
+
+
+def _remove_emptied(folder: Path, names: Iterable[str]) -> None:
+    """Remove the subfolders above these files that are now empty, the deepest first."""
+    subfolders = {parent for name in names for parent in Path(name).parents[:-1]}
+    for subfolder in sorted(subfolders, reverse=True):
+        _remove_if_empty(folder / subfolder)
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -1,5 +1,6 @@
 """Reading a results folder, and writing one without harm to anything else."""
 
+import hashlib
 import json
 import re
 import shutil
@@ -11,6 +12,7 @@ from arpm_bench.errors import InputError
 from arpm_bench.results.atomic import LOCK, STAGING, swap_files
 from arpm_bench.results.csv_text import damaged
 from arpm_bench.results.files import DATA_FILES, MANIFEST, decode, encode, path_of
+from arpm_bench.results.study import REQUIREMENTS, STUDY, study_of
 from arpm_bench.results.tables import COLUMNS, WORDS, Results
 
 RENDERED = re.compile(
@@ -109,11 +111,15 @@ def _unwritable(out: Path, error: OSError) -> InputError:
 
 
 def _files_in(folder: Path) -> list[str]:
-    """List what the folder holds. Folders other than figures/ count as files, since they are never ours."""
-    figures = folder / "figures"
+    """List what the folder holds. A folder other than figures/ and study/ is not ours, and counts as one."""
     paths = [*folder.iterdir()] if folder.is_dir() else []
+    figures, study = folder / "figures", folder / STUDY
     if figures.is_dir() and not figures.is_symlink():
-        paths = [*(path for path in paths if path != figures), *figures.iterdir()]
+        paths.remove(figures)
+        paths += figures.iterdir()
+    if study.is_dir() and not study.is_symlink():
+        paths.remove(study)
+        paths += [path for path in study.rglob("*") if path.is_symlink() or not path.is_dir()]
     return sorted(
         path.relative_to(folder).as_posix() + "/" * path.is_dir()
         for path in paths
@@ -121,13 +127,40 @@ def _files_in(folder: Path) -> list[str]:
     )
 
 
+def _is_of_study(name: str) -> bool:
+    return name == REQUIREMENTS or (name.startswith(f"{STUDY}/") and not name.endswith("/"))
+
+
+def study_files(folder: Path) -> dict[str, bytes]:
+    """Read the files of a folder's study, leaving out any that was added or edited since the run."""
+    try:
+        study = study_of(json.loads((folder / MANIFEST).read_bytes()))
+    except (OSError, ValueError, TypeError, InputError):
+        study = None
+    if study is None:
+        return {}
+    files = {}
+    for name in filter(_is_of_study, _files_in(folder)):
+        digest = study.files.get(name.removeprefix(f"{STUDY}/"))
+        if name == REQUIREMENTS:
+            files[name] = (folder / name).read_bytes()
+        elif digest and hashlib.sha256(content := (folder / name).read_bytes()).hexdigest() == digest:
+            files[name] = content
+    return files
+
+
 def _is_ours(name: str) -> bool:
-    return name in DATA_FILES or bool(RENDERED.fullmatch(name))
+    return name in DATA_FILES or bool(RENDERED.fullmatch(name)) or _is_of_study(name)
 
 
 def _require_only_results(out: Path) -> None:
     names = _files_in(out)
     foreign = [name for name in names if not _is_ours(name)]
+    if not (out / STAGING).exists():  # A writer that was killed may have left a study without its manifest.
+        stored = study_files(out)
+        foreign += [
+            name for name in filter(_is_of_study, names) if name not in stored and not name.endswith(".pyc")
+        ]
     # A lone summary.csv or manifest.json is more likely somebody's own than what is left of a run.
     recognised = (
         (out / STAGING).exists()

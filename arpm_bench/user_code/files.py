@@ -43,18 +43,19 @@ class UserCode:
     @cached_property
     def modules(self) -> frozenset[str]:
         """The top-level names."""
-        return frozenset(map(_package_of, self.files))
+        return frozenset(map(package_of, self.files))
 
     def files_of(self, package: str) -> Mapping[str, bytes]:
         """Give the files of a top-level module. A subfolder that was not gathered is read now."""
         if package in self.modules:
-            return {path: source for path, source in self.files.items() if _package_of(path) == package}
+            return {path: source for path, source in self.files.items() if package_of(path) == package}
         folder = Path(self.folder)
         found = _files_of(folder, package) if self.files else []
         return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
 
 
-def _package_of(path: str) -> str:
+def package_of(path: str) -> str:
+    """Name the top-level module of a file: parts, for parts/answer.py."""
     return path.partition("/")[0].removesuffix(".py")
 
 

@@ -1,0 +1,93 @@
+"""The code that a run stood on: the user's modules that it imported, and the versions of the rest."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from arpm_bench import __version__
+from arpm_bench.engine.fingerprints import LIBRARIES
+from arpm_bench.engine.packages import is_covered, is_installed, roots, versions_behind
+from arpm_bench.engine.reads import Read, names_of, source_files
+from arpm_bench.engine.worker import ask_a_worker
+from arpm_bench.engine.worker_process import read_on_import
+from arpm_bench.user_code.files import UserCode, package_of
+
+_ALWAYS = (*LIBRARIES, "pandas", "pyarrow")
+
+
+@dataclass
+class Software:
+    modules: dict[Path, bytes] = field(default_factory=dict)
+    import_path: list[Path] = field(default_factory=list)
+    """The folders of the modules that are not beside a config."""
+    packages: set[str] = field(default_factory=set)
+    """The installed ones that the user's config or code imports."""
+
+    def add_loaded(self, codes: Iterable[UserCode]) -> None:
+        """Add what this process has imported from beside the configs."""
+        for code in codes:
+            self.modules |= {Path(code.folder, name): source for name, source in code.loaded.items()}
+
+    def add_read(self, read: Read, codes: Iterable[UserCode]) -> None:
+        """Add what a worker has imported, from these files beside the configs or from the import path."""
+        self.packages |= names_of("package", read).keys()
+        for name in source_files(read):
+            for code in codes:
+                if (source := code.files_of(package_of(name)).get(name)) is not None:
+                    self.modules[Path(code.folder, name)] = source
+                    break
+            else:
+                self._add_from_import_path(name)
+
+    def add_named(self, paths: Iterable[str], codes: Iterable[UserCode]) -> None:
+        """Add what these import paths lead to. No worker sees a splitter or a generator at work."""
+        beside = {package for code in codes for package in code.modules}
+        own = []
+        for path in paths:
+            package = path.partition(".")[0]
+            if package in beside or is_covered(package) or package not in sys.modules:
+                continue
+            if all(is_installed(str(root)) for root in roots(package)):
+                self.packages.add(package)
+            else:
+                own.append(path)
+        if own:
+            self.add_read(ask_a_worker(read_on_import, own, codes), ())
+
+    def requirements(self) -> str:
+        """Write requirements.txt."""
+        versions = {name: version(name) for name in _ALWAYS}
+        for package in self.packages:
+            versions |= versions_behind(package)
+        pins = sorted({f"{name.lower()}=={number}" for name, number in versions.items()})
+        return "\n".join([f"# Python {_python()}", f"arpm-bench=={__version__}", *pins, ""])
+
+    def _add_from_import_path(self, name: str) -> None:
+        for folder in (root.parent.absolute() for root in roots(package_of(name))):
+            if (folder / name).is_file():
+                self.modules[folder / name] = (folder / name).read_bytes()
+                if folder not in self.import_path:
+                    self.import_path.append(folder)
+                return
+
+
+def other_versions(requirements: str) -> Iterator[str]:
+    """Say where this installation differs from a requirements.txt of ours."""
+    then: Mapping[str, str] = dict(re.findall(r"(?m)^(?:# )?([\w.-]+)(?:==| )(\d\S*)\s*$", requirements))
+    for name, number in then.items():
+        if (now := _installed(name)) != number:
+            yield f"{name} was {number}, and is {now}"
+
+
+def _installed(name: str) -> str:
+    try:
+        return {"Python": _python(), "arpm-bench": __version__}.get(name) or version(name)
+    except PackageNotFoundError:
+        return "not installed"
+
+
+def _python() -> str:
+    return "{}.{}".format(*sys.version_info)
