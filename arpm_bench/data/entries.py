@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from arpm_bench.config_model import ConfigModel, Count, FilePath, Name
+from arpm_bench.metrics import Kind
 
 Facts = dict[Literal["N", "d", "K", "M"], int]
 
@@ -45,6 +46,10 @@ class Upstream(ConfigModel):
     """A tar or zip file within a mirror. The table and the split files are then its members."""
     openml: int | None = None
     """In place of files."""
+    openml_task: int | None = None
+    """In place of files: a task, which gives the target and the splits too."""
+    first_splits: Count | None = None
+    """Keep only so many of the set's splits."""
     splits: SplitFile | None = None
     tuning_splits: SplitFile | None = None
     sha256: tuple[str, ...] = ()
@@ -82,15 +87,15 @@ class Upstream(ConfigModel):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if bool(self.files) == (self.openml is not None):
-            raise ValueError("upstream takes one of `files` and `openml`")
-        if self.openml is not None and (self.archive or self.split_files):
+        if sum(map(bool, (self.files, self.openml, self.openml_task))) != 1:
+            raise ValueError("upstream takes one of `files`, `openml` and `openml_task`")
+        if not self.files and (self.archive or self.split_files):
             raise ValueError("`archive` and split files go with `files`, and not with `openml`")
         if self.archive and len(self.files) > 1:
             raise ValueError("with `archive`, `files` names one member")
         if self.sha256 and (self.archive or len(self.sha256) != len(self.files)):
             raise ValueError("`sha256` takes one digest for each of `files`, and none with `archive`")
-        if self.complete and self.split_files:
+        if self.complete and (self.split_files or self.openml_task):
             raise ValueError("`complete` leaves rows out, which the split files count")
         return self
 
@@ -102,6 +107,8 @@ class Entry(ConfigModel):
     credit: str
     licence: str
     task: Literal["classification", "regression"] = "classification"
+    kind: Kind | None = None
+    """For a set whose K is not on record. It settles `task` too."""
     published: Facts = Field(default_factory=dict)
     """As the paper, or else the set's own description, has them."""
     corrected: Facts = Field(default_factory=dict)
@@ -125,6 +132,12 @@ class Entry(ConfigModel):
     def shape(self) -> dict[str, int]:
         """The N, d and K that the table has, as far as they are recorded."""
         return {fact: value for fact, value in (self.published | self.corrected).items() if fact != "M"}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _task_of_kind(cls, value: Any) -> Any:
+        is_regression = isinstance(value, dict) and value.get("kind") == "regression"
+        return {"task": "regression"} | value if is_regression else value
 
     @model_validator(mode="after")
     def _has_rows(self) -> Self:

@@ -74,6 +74,8 @@ def describe(source: Source, dataset: Dataset) -> dict[str, Any]:
 
 
 def _addresses(original: Upstream, local: Path | None) -> list[str]:
+    if original.openml_task:
+        return [f"OpenML task {original.openml_task}"]
     if original.openml:
         return [f"openml:{original.openml}"]
     return [upstream.address(file, catalogue.contents(local)) for file in original.downloads]

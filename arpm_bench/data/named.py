@@ -67,6 +67,8 @@ def kind_of(source: Source, config_task: str) -> Kind | None:
     n_classes = source.expect.get("K")
     if not n_classes and source.in_catalogue and source.target is None and not source.classes:
         entry = entry_of(source)
+        if entry and entry.kind and entry.task == task_of(source, config_task):
+            return entry.kind
         n_classes = entry.shape.get("K") if entry else 2
     return kind_with(n_classes) if n_classes else None
 

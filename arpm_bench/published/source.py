@@ -1,4 +1,4 @@
-"""The keys of `published` that say where the table is: a file, or a verified download."""
+"""The keys of `published` that say where the table is, in a file or a verified download, and whose it is."""
 
 from pathlib import Path
 from typing import Any, Self
@@ -8,6 +8,17 @@ from pydantic import model_validator
 from arpm_bench.config_model import ConfigModel, FilePath, Name
 from arpm_bench.data.entries import MirrorPath
 from arpm_bench.data.source import Checksum, Url
+
+
+class Benchmark(ConfigModel):
+    """What `rank` says of a published table."""
+
+    name: Name | None = None
+    """As in "16 of NAME's 51 tasks". By default the config's name."""
+    caveat: str = ""
+    """A sentence on why the published figures may be hard to compare with a new method's."""
+    well_known: tuple[Name, ...] = ()
+    """The columns to name as the nearest rivals. By default any."""
 
 
 class TableSource(ConfigModel):
@@ -25,6 +36,8 @@ class TableSource(ConfigModel):
     """The download's path under ARPM_BENCH_MIRROR, such as site/results.csv."""
     reader: FilePath | None = None
     """A Python file whose read(text) yields a mapping with dataset, method and figure for each cell."""
+    benchmark: Benchmark = Benchmark()
+    """What `rank` says of the table."""
 
     @model_validator(mode="before")
     @classmethod

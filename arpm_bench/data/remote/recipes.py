@@ -82,6 +82,7 @@ class Recipe:
         source = Source(name=self.name, target=upstream.target, drop=upstream.drop, classes=upstream.merge)
         source = source.model_copy(update=dict(self.options))
         table = _coded(table, upstream.codes)
+        splits = splits[: upstream.first_splits]
         dataset, _ = assemble(table, source, self.entry.task, splits, tuning_splits)
         if upstream.complete:
             complete = np.isnan(dataset.X).sum(axis=1) == 0

@@ -15,8 +15,11 @@ from arpm_bench.data.remote import download_cache
 from arpm_bench.data.remote.download_cache import Remote
 from arpm_bench.data.remote.errors import ContentError
 from arpm_bench.data.remote.openml_sets import openml_table
+from arpm_bench.data.remote.openml_tasks import openml_task
 from arpm_bench.data.remote.recipes import Recipe
 from arpm_bench.data.remote.shared_archives import from_archive
+from arpm_bench.data.split import Split
+from arpm_bench.data.table import Columns
 from arpm_bench.errors import InputError
 
 
@@ -31,12 +34,12 @@ def load_upstream(name: str, local: Path | None, check: Callable[[Dataset], None
             check(dataset)
         return dataset
 
-    if upstream.openml:
-        table, _ = openml_table(upstream.openml, upstream.target)
+    if not upstream.files:
+        table, splits = _from_openml(recipe)
         try:
-            return accepted(recipe.build(table))
+            return accepted(recipe.build(table, splits))
         except InputError as error:
-            raise ContentError(f"{name}: openml:{upstream.openml} has other content ({error}).") from None
+            raise ContentError(f"{name}: OpenML's copy has other content ({error}).") from None
     command = "again" if local else f"`arpm-bench datasets fetch {name}`"
     advice = (
         f"Run {command} with a connection, or set ARPM_BENCH_MIRROR to a folder or URL that holds "
@@ -50,6 +53,16 @@ def load_upstream(name: str, local: Path | None, check: Callable[[Dataset], None
     if upstream.archive:
         return from_archive(name, remotes[0], read, advice)
     return download_cache.obtain(name, remotes, read, advice)
+
+
+def _from_openml(recipe: Recipe) -> tuple[Columns, tuple[Split, ...]]:
+    """Get the table of an OpenML set or task, and a task's splits."""
+    upstream = recipe.upstream
+    if upstream.openml is not None:
+        return openml_table(upstream.openml, upstream.target)[0], ()
+    assert upstream.openml_task is not None
+    table, _, splits, _ = openml_task(upstream.openml_task, recipe.entry.task)
+    return table, splits
 
 
 def read_cached(name: str) -> Dataset | None:
@@ -101,6 +114,8 @@ def require_shape(dataset: Dataset, entry: Entry) -> None:
     for fact, expected in entry.shape.items():
         if found[fact] != expected:
             raise InputError(f"{fact} is {found[fact]}, not {expected}")
+    if entry.kind not in (None, dataset.kind):
+        raise InputError(f"it is {dataset.kind}, not {entry.kind}")
 
 
 def _remotes(upstream: Upstream, contents: Catalogue) -> list[Remote]:
