@@ -1,6 +1,6 @@
 """The library's generated parts: the summary that ships, and the blocks of the manual.
 
-`python -m scripts.papers` prints the names of the tables in configs/papers/, for the Makefile.
+`python -m scripts.papers` prints the names of `shipped_tables`, for the Makefile.
 """
 
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from arpm_bench.config import library
+from arpm_bench.config.downloaded_tables import downloaded_tables
 from arpm_bench.config.library import Tally
-from arpm_bench.config.loading import load_experiment
 from arpm_bench.report.document import Block, TextTable
 from arpm_bench.report.folder import read_results
 from arpm_bench.report.wording import number, signed
@@ -21,6 +21,12 @@ NESTED = " nested"
 def reference_folder(name: str) -> Path:
     """Return where a table's reference run is stored."""
     return REFERENCE / name.replace("/", "-")
+
+
+def shipped_tables() -> list[str]:
+    """List the tables in configs/papers/ whose figures ship. `scripts.leaderboards` runs the others."""
+    downloaded = downloaded_tables()
+    return [name for name in library.folder_tables() if name not in downloaded]
 
 
 @cache
@@ -38,7 +44,7 @@ def _tally(name: str) -> Tally:
     compared = reproduced | differing
     exact = summary["exact"][compared]
     return Tally(
-        published_cells=len(load_experiment(name).figures),
+        published_cells=summary["published"].count(),
         cells=compared.sum(),
         exact=exact.sum() if exact.notna().any() else None,
         reproduced=reproduced.sum(),
@@ -104,4 +110,4 @@ def against_nested(name: str) -> Sequence[Block]:
 WRITERS = (library_headline, library_table, library_sources, against_nested)
 
 if __name__ == "__main__":
-    print(*library.folder_tables())
+    print(*shipped_tables())

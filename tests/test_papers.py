@@ -11,6 +11,7 @@ from sklearn.model_selection import ShuffleSplit
 from arpm_bench import run
 from arpm_bench.cli.papers import papers
 from arpm_bench.config import extends, library
+from arpm_bench.config.downloaded_tables import downloaded_tables
 from arpm_bench.config.flags import Flags
 from arpm_bench.config.loading import load_experiment
 from arpm_bench.data import inventory
@@ -39,7 +40,11 @@ def test_the_figures_of_the_svm_guide_on_its_test_files_are_exact(measure):
 
 
 @pytest.mark.parametrize("name", library.folder_tables())
-def test_a_table_has_notes_a_quick_part_and_a_source_for_its_figures(name):
+def test_a_table_has_notes_a_quick_part_and_a_source_for_its_figures(name, request, monkeypatch):
+    if name in downloaded_tables():
+        monkeypatch.setenv(
+            "ARPM_BENCH_MIRROR", str(request.getfixturevalue("outside") / "leaderboards/mirror")
+        )
     experiment = load_experiment(name, Flags(quick=True))
     assert {source.name for source in experiment.config.datasets} <= set(experiment.declared_datasets)
     assert "**Source.**" in (experiment.folder / "notes.md").read_text(encoding="utf-8")
@@ -137,3 +142,9 @@ def test_sets_that_lack_one_download_are_named_in_one_line():
         UnavailableError, match=r"available.\nabalone and 89 more: .*holds delgado/data.tar.gz.$"
     ):
         run("delgado2014", methods=["lda_R"])
+
+
+def test_tabarenas_forest_gives_the_authors_errors_to_six_digits(outside, monkeypatch, measure):
+    monkeypatch.setenv("ARPM_BENCH_MIRROR", str(outside / "leaderboards" / "mirror"))
+    summary = measure("tabarena", datasets=["diabetes", "website_phishing"]).summary
+    assert summary["mean"].tolist() == pytest.approx(summary["published"].tolist(), rel=1e-6)

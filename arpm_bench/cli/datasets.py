@@ -124,11 +124,10 @@ def fetch(
     ] = None,
 ) -> None:
     """Download data sets, and compare shipped ones with upstream."""
-    from arpm_bench.data import inventory
-    from arpm_bench.data.source import source_from_flags
+    from arpm_bench.api.fetching import fetch_named
 
     outcomes = set()
-    for result in inventory.fetch([source_from_flags({"name": name}) for name in names or ()]):
+    for result in fetch_named(names or ()):
         outcomes.add(result.outcome)
         if result.outcome == "ok":
             print(result.message, flush=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -34,6 +34,10 @@ class Listing:
 class Fetched:
     outcome: Literal["ok", "differs", "unavailable"]
     message: str
+
+    @classmethod
+    def failure(cls, error: UnavailableError) -> Self:
+        return cls("differs" if isinstance(error, ContentError) else "unavailable", str(error))
 
 
 def listings() -> Iterator[Listing]:
@@ -88,7 +92,7 @@ def fetch(sources: Sequence[Source]) -> Iterator[Fetched]:
         try:
             yield Fetched("ok", f"{source.name}: {_fetch(source)}")
         except UnavailableError as error:
-            yield Fetched("differs" if isinstance(error, ContentError) else "unavailable", str(error))
+            yield Fetched.failure(error)
 
 
 def _members(source: Source) -> list[Source]:

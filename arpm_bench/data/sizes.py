@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from arpm_bench.data.catalogue import parity_bits
 from arpm_bench.data.named import entry_of
 from arpm_bench.data.remote import download_cache, openml_sets, openml_tasks
 from arpm_bench.data.source import Source
@@ -10,6 +11,8 @@ from arpm_bench.data.source import Source
 def known_rows(source: Source) -> int | None:
     """Return the number of rows that the catalogue or `expect` gives, if either does."""
     entry = entry_of(source)
+    if entry is None and source.in_catalogue and (bits := parity_bits(source.name)):
+        return 1 << bits
     return source.expect.get("N") or (entry.shape.get("N") if entry else None)
 
 

@@ -40,3 +40,18 @@ def nowhere(monkeypatch):
 def server(tmp_path_factory, nowhere):
     with loopback.serving(tmp_path_factory.mktemp("site")) as running:
         yield running
+
+
+@pytest.fixture
+def point_client_at(tmp_path, monkeypatch):
+    """Send the openml client to an address, and use no mirror."""
+
+    def configure(address):
+        for folder in (tmp_path / "openml", tmp_path / ".openml"):
+            folder.mkdir()
+            (folder / "config").write_text(f"server = {address}/api/v1/xml\n")
+        for variable in ("XDG_CONFIG_HOME", "HOME", "USERPROFILE", "OPENML_CACHE_DIR"):
+            monkeypatch.setenv(variable, str(tmp_path))
+        monkeypatch.delenv("ARPM_BENCH_MIRROR")
+
+    return configure

@@ -42,19 +42,6 @@ NAMESPACE = 'xmlns:oml="http://openml.org/openml"'
 
 
 @pytest.fixture
-def point_client_at(tmp_path, monkeypatch):
-    def configure(address):
-        for folder in (tmp_path / "openml", tmp_path / ".openml"):
-            folder.mkdir()
-            (folder / "config").write_text(f"server = {address}/api/v1/xml\n")
-        for variable in ("XDG_CONFIG_HOME", "HOME", "USERPROFILE", "OPENML_CACHE_DIR"):
-            monkeypatch.setenv(variable, str(tmp_path))
-        monkeypatch.delenv("ARPM_BENCH_MIRROR")
-
-    return configure
-
-
-@pytest.fixture
 def ask(server, point_client_at, monkeypatch, tmp_path):
     """The client in this process, where the openml package is imported only once."""
     point_client_at(server.url)

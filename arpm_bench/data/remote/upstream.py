@@ -13,14 +13,14 @@ from arpm_bench.data.entries import Catalogue, Entry, Upstream
 from arpm_bench.data.facts import shape
 from arpm_bench.data.remote import download_cache
 from arpm_bench.data.remote.download_cache import Remote
-from arpm_bench.data.remote.errors import ContentError
+from arpm_bench.data.remote.errors import ContentError, TransferError
 from arpm_bench.data.remote.openml_sets import openml_table
 from arpm_bench.data.remote.openml_tasks import openml_task
 from arpm_bench.data.remote.recipes import Recipe
 from arpm_bench.data.remote.shared_archives import from_archive
 from arpm_bench.data.split import Split
 from arpm_bench.data.table import Columns
-from arpm_bench.errors import InputError
+from arpm_bench.errors import InputError, UnavailableError
 
 
 def load_upstream(name: str, local: Path | None, check: Callable[[Dataset], None] | None = None) -> Dataset:
@@ -61,7 +61,16 @@ def _from_openml(recipe: Recipe) -> tuple[Columns, tuple[Split, ...]]:
     if upstream.openml is not None:
         return openml_table(upstream.openml, upstream.target)[0], ()
     assert upstream.openml_task is not None
-    table, _, splits, _ = openml_task(upstream.openml_task, recipe.entry.task)
+    try:
+        table, _, splits, _ = openml_task(upstream.openml_task, recipe.entry.task)
+    except UnavailableError as error:
+        if not isinstance(cause := error.__context__, TransferError):
+            raise
+        # With no id in it, the sets that fail for one cause are reported in one line.
+        raise UnavailableError(
+            f"{recipe.name}: cannot get it from OpenML: {cause}. Run again with a connection, or set "
+            "ARPM_BENCH_MIRROR to a copy of what `arpm-bench datasets fetch` downloads elsewhere."
+        ) from None
     return table, splits
 
 

@@ -16,6 +16,11 @@ suites:
     HR_Analytics_Job_Change_of_Data_Scientists, houses, superconductivity, credit_card_clients_default,
     Amazon_employee_access, bank-marketing, Food_Delivery_Time, physiochemical_protein, kddcup09_appetency,
     diamonds, Diabetes130US, APSFailure, SDSS17, customer_satisfaction_in_airline, GiveMeSomeCredit]
+  # Those on which the forest has been compared with the authors'.
+  tabarena-checked: [blood-transfusion-service-center, diabetes, anneal, QSAR_fish_toxicity,
+    maternal_health_risk, concrete_compressive_strength, qsar-biodeg, healthcare_insurance_expenses,
+    website_phishing, Fitness_Club, airfoil_self_noise, Another-Dataset-on-used-Fiat-500, seismic-bumps,
+    churn, wine_quality, Bank_Customer_Churn]
 
 sets:
   blood-transfusion-service-center:

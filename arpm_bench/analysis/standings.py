@@ -1,0 +1,113 @@
+"""Where a method stands among a benchmark's published columns, and what that place rests on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from arpm_bench.comparison.leaderboard import Place, leaderboard, place_of
+from arpm_bench.comparison.long_table import Scale, Score, long_table
+from arpm_bench.config.experiment import Experiment
+from arpm_bench.data.named import entry_of
+from arpm_bench.published.options import Published
+from arpm_bench.published.stored import stored_cells
+from arpm_bench.results.tables import Results
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A benchmark, as an answer describes it."""
+
+    name: str
+    size: int
+    """The data sets in its table, of which the config may have fewer."""
+    noun: str
+    """Its word for a data set."""
+    source: str
+    caveat: str
+    well_known: Sequence[str]
+    defaults: frozenset[str]
+    """The published methods that ran with their default parameters, if the table tells."""
+    terms: Mapping[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    """A benchmark's leaderboard and, if a method was run, its place there."""
+
+    scope: Scope
+    leaderboard: pd.DataFrame
+    datasets: Sequence[str]
+    """Those that count."""
+    seconds: Mapping[str, float] = field(default_factory=dict)
+    """Each method's mean training time, where that is known."""
+    method: str | None = None
+    place: Place | None = None
+    place_among_defaults: Place | None = None
+
+
+def scope_of(experiment: Experiment) -> Scope:
+    """Describe the benchmark of an experiment that has a published table."""
+    published = published_of(experiment)
+    cells = stored_cells(published)
+    upstreams = [entry and entry.upstream for entry in map(entry_of, experiment.config.datasets)]
+    return Scope(
+        name=published.benchmark.name or experiment.name,
+        size=len({cell.dataset for cell in cells} or {dataset for dataset, _ in experiment.figures}),
+        noun="task" if all(upstream and upstream.openml_task for upstream in upstreams) else "data set",
+        source=published.source or "",
+        caveat=published.benchmark.caveat,
+        well_known=published.benchmark.well_known,
+        defaults=frozenset(cell.method for cell in cells if cell.default),
+        terms=experiment.config.terms,
+    )
+
+
+def published_of(experiment: Experiment) -> Published:
+    assert experiment.config.published is not None
+    return experiment.config.published
+
+
+def stored_standings(experiment: Experiment) -> Standings:
+    """Rate the published columns alone, on the experiment's data sets. Reads no data."""
+    scales = {
+        source.name: Scale.of(experiment.metric_for(source.name)) for source in experiment.config.datasets
+    }
+    figures = {key: figure for key, figure in experiment.figures.items() if key[0] in scales}
+    long = long_table(
+        Score(dataset, method, figure.mean, scales[dataset], "published", figure.imputed)
+        for (dataset, method), figure in figures.items()
+    )
+    seconds = pd.Series([figure.seconds for figure in figures.values()], dtype=float)
+    return Standings(
+        scope=scope_of(experiment),
+        leaderboard=leaderboard(long, published_of(experiment).anchor),
+        datasets=list(long["dataset"].unique()),
+        seconds=seconds.groupby(long["method"]).mean().dropna().to_dict(),
+    )
+
+
+def measured_standings(scope: Scope, results: Results, method: str) -> Standings:
+    """Place a method that a run measured."""
+    long = results.long
+    among_defaults = long[long["method"].isin([method, *scope.defaults])]
+    return Standings(
+        scope=scope,
+        leaderboard=results.leaderboard,
+        datasets=list(long["dataset"].unique()),
+        seconds=training_seconds(results),
+        method=method,
+        place=place_of(long, method),
+        place_among_defaults=place_of(among_defaults, method),
+    )
+
+
+def training_seconds(results: Results) -> dict[str, float]:
+    """Give each method's mean time to train on one split: as published for a rival, and else as measured."""
+    played = results.long["dataset"].unique()
+    rivals = results.rivals[results.rivals["dataset"].isin(played)]
+    times = results.times[results.times["dataset"].isin(played)]
+    splits = [results.record.datasets[name].count for name in times["dataset"]]
+    own = (times["seconds"] - times["predict_seconds"].fillna(0)) / splits
+    means = [rivals.groupby("method")["seconds"].mean(), own.groupby(times["method"]).mean()]
+    return {method: seconds for part in means for method, seconds in part.items() if seconds > 0}
