@@ -41,6 +41,7 @@ reference: install
 	for name in $(REFERENCES); do \
 		$(ARPM_BENCH) run $$name --all-readings --out $(REFERENCE)/$$(echo $$name | tr / -) || exit; \
 	done
+	$(BIN)/python -m scripts.leaderboards
 	$(BIN)/python -m scripts.side_studies $(REFERENCE)/side-studies.json
 	$(MAKE) docs
 

@@ -16,6 +16,7 @@ _HOMES = {
     "check": "api",
     "explain": "api",
     "audit": "api",
+    "rank": "api",
     "read_results": "api",
     "InputError": "errors",
     "ARPMClassifier": "models.arpm.machine",

@@ -18,7 +18,6 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 
 import arpm_bench
 from arpm_bench import ARPMClassifier
-from arpm_bench.config.library import folder_tables
 from arpm_bench.config.loading import load_experiment
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.loading import load
@@ -26,6 +25,7 @@ from arpm_bench.engine.job import model_seed
 from arpm_bench.illustrations.toys import TOYS, search_seeds
 from arpm_bench.locations import CONFIGS
 from arpm_bench.results.tables import Results
+from scripts.papers import shipped_tables
 
 _CHEAP = ("best-fold", "balanced-accuracy", "majority-class")
 EXPLAINED = {
@@ -174,7 +174,7 @@ def main(out: Path) -> None:
             for method, readings in EXPLAINED.items()
         },
         "causes": [reading_of(*cell, reading) for reading, cells in TRIED.items() for cell in cells],
-        "library": {table: library_explanations(table) for table in folder_tables()},
+        "library": {table: library_explanations(table) for table in shipped_tables()},
         "layers": {method: layer_statements(r2, method) for method in ("R2SVM", "R2ELM")},
         "footnote": random_against_fixed(r2, arpm_bench.read_results(out.parent / "grid-r2svm-random")),
         "toys": {toy: toy_runs(toy) for toy in TOYS},

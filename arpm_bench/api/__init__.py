@@ -1,8 +1,26 @@
-"""What the commands do, as functions. Each module here has one of them, which Python calls too."""
+"""What the commands do, as functions. Each module here has one of them, which Python calls too.
 
-from arpm_bench.api.auditing import audit
-from arpm_bench.api.checking import Checked, check
-from arpm_bench.api.explaining import cost_of_explaining, explain
-from arpm_bench.api.running import dry_run, read_results, run
+The names are imported on first use, so that `stats` need not load the engine.
+"""
 
-__all__ = ["Checked", "audit", "check", "cost_of_explaining", "dry_run", "explain", "read_results", "run"]
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "run": "running",
+    "dry_run": "running",
+    "read_results": "running",
+    "check": "checking",
+    "Checked": "checking",
+    "explain": "explaining",
+    "cost_of_explaining": "explaining",
+    "audit": "auditing",
+    "rank": "ranking",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -20,6 +20,7 @@ from arpm_bench.cli.console import say, show_notes
 from arpm_bench.cli.explain import explain
 from arpm_bench.cli.init import init
 from arpm_bench.cli.papers import papers
+from arpm_bench.cli.rank import rank
 from arpm_bench.cli.report import report
 from arpm_bench.cli.stats import stats
 from arpm_bench.cli.table import table
@@ -33,7 +34,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_EXPERIMENTS = (experiments.run, experiments.grid, experiments.check, explain, audit)
+_EXPERIMENTS = (experiments.run, experiments.grid, experiments.check, explain, audit, rank)
 for command in (*_EXPERIMENTS, papers, report, stats, table, init):
     app.command()(command)
 app.add_typer(datasets.app, name="datasets")
