@@ -131,7 +131,7 @@ def check_with(config: ConfigLike, options: Options, gate: Gate) -> Checked:
             require_comparable(experiment, reference)
         require_destination(options.out, experiment, against)
         # To the gate, a missing data set is a finding and not bad usage.
-        results = carry_out(config, make_plan(experiment, options.execution.sweeps), options)
+        results = carry_out(make_plan(experiment, options.execution.sweeps), options, config)
     judgement = judge(
         results,
         against=reference,

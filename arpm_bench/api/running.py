@@ -127,7 +127,7 @@ def run_with(config: ConfigLike, options: Options) -> ReportedResults:
         require_destination(options.out, experiment)
         plan = make_plan(experiment, options.execution.sweeps)
         require_data(plan, options.flags)
-        return carry_out(config, plan, options)
+        return carry_out(plan, options, config)
 
 
 def read_results(folder: str | PurePath) -> ReportedResults:
@@ -183,8 +183,11 @@ def require_data(plan: Plan, flags: Flags) -> None:
         raise UnavailableError("\n".join(["none of the data sets is available.", *lines]))
 
 
-def carry_out(config: ConfigLike, plan: Plan, options: Options) -> ReportedResults:
-    """Measure the cells, make the tables, and write them if there is a folder."""
+def carry_out(plan: Plan, options: Options, config: ConfigLike | None = None) -> ReportedResults:
+    """Measure the cells, make the tables, and write them if there is a folder.
+
+    `config` is what the plan was loaded from. Without it, the folder cannot be run again.
+    """
     if plan.unavailable:
         log.warning("Running without %s, which could not be downloaded.", ", ".join(plan.unavailable))
     study = None if options.out is None else StudyFiles(config, plan.experiment, options)

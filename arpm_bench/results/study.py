@@ -36,8 +36,8 @@ class StoredStudy(BaseModel):
     config: StoredPath = ""
     """The config's file or, if it is `bundled`, its name. Empty if the study could not be stored."""
     bundled: bool = False
-    unstorable: list[str] = []
-    """Where the study holds something that no file can, as in methods.Mine."""
+    live: list[str] = []
+    """The entries that hold objects from Python, as in methods.Mine."""
     files: dict[StoredPath, str] = {}
     """The SHA-256 of each file that the folder holds."""
     needed: dict[StoredPath, NeededFile] = {}

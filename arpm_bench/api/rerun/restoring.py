@@ -78,7 +78,7 @@ def restored(config: ConfigLike, options: Options) -> Iterator[tuple[ConfigLike,
 
 def _study_in(folder: Path, results: Results) -> StoredStudy:
     study, record = study_of(results.manifest), results.record
-    if study is not None and study.unstorable:
+    if study is not None and not study.config:
         raise InputError(f"{folder}: {printable(why_not_stored(study))}")
     if study is not None:
         return study

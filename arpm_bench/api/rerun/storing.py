@@ -5,9 +5,10 @@ import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
+from arpm_bench.api.destination import inputs_of
 from arpm_bench.api.options import Options
 from arpm_bench.api.rerun.config_text import WrittenPath, as_yaml, live_places, with_paths, written_paths
 from arpm_bench.api.rerun.layout import Layout
@@ -50,28 +51,31 @@ class PackedStudy:
 class StudyFiles:
     """The files of a study. It is made before the fits, so that an edit during the run is not stored."""
 
-    def __init__(self, config: ConfigLike, experiment: Experiment, options: Options) -> None:
+    def __init__(self, config: ConfigLike | None, experiment: Experiment, options: Options) -> None:
         self._experiment, self._options = experiment, options
-        self._unstorable = _live_parts(config, options)
+        self._live = _live_parts(config, options)
+        self._config = _file_of(config, experiment)
         self._configs: dict[Path, str] = {}
         self._others: dict[Path, bytes] = {}
         """The published table, and code that is no module."""
         self._data: dict[Path, NeededFile] = {}
         self._metrics: list[Metric] = list(experiment.own_metrics.values())
         self._uses_working_folder = False
-        self._config = _unused(experiment) if isinstance(config, Mapping) else find_config(config).absolute()
-        if not isinstance(config, Mapping) and not self._config.is_file():
-            self._unstorable.append("a config from a pipe")
-        if not self._unstorable:
-            self._read_configs(config)
+        # What came through a pipe cannot be read again.
+        inputs = [split_at_file(file)[0] for file in inputs_of(experiment)]
+        self._storable = (
+            config is not None and not self._live and all(map(Path.is_file, filter(Path.exists, inputs)))
+        )
+        if self._storable:
+            self._read_configs(config if isinstance(config, Mapping) else self._config)
             self._read_data()
 
     def pack(self, read: Mapping[Job, Read], stored_config: Any) -> PackedStudy:
         """Lay the files out, given what each job's fits have read, and the config as the manifest has it."""
         software = self._software(read, stored_config)
         requirements = {REQUIREMENTS: software.requirements().encode()}
-        if self._unstorable:
-            return PackedStudy(StoredStudy(unstorable=self._unstorable), requirements)
+        if not self._storable:
+            return PackedStudy(StoredStudy(live=self._live), requirements)
         opened = {Path(name) for one in read.values() for name in names_of("file", one)}
         moved = self._absolute_paths(opened)
         self._add_opened(opened, [written.path for written in chain(*moved.values())], software)
@@ -108,10 +112,10 @@ class StudyFiles:
         stored = {f"{STUDY}/{place}": content for place, content in files.items()}
         return PackedStudy(record, stored | requirements, renamed)
 
-    def _read_configs(self, config: ConfigLike) -> None:
+    def _read_configs(self, config: Path | Mapping[str, Any]) -> None:
         if isinstance(config, Mapping):
             self._configs[self._config] = as_yaml(read_mapping(config))
-        declared = read_declared(config if isinstance(config, Mapping) else self._config)
+        declared = read_declared(config)
         # Loading also looks at the data sets and metrics that this run leaves out.
         catalogues = {source.catalogue for level in declared.sources for source in level}
         for file in filter(None, [*(file.path for file in declared.chain), *catalogues]):
@@ -126,9 +130,7 @@ class StudyFiles:
     def _read_data(self) -> None:
         for source in self._experiment.config.datasets:
             for file in files_read(source):
-                if not file.is_file():
-                    self._unstorable.append(f"{source.name}, from a pipe")
-                elif file.absolute() not in self._configs:
+                if file.absolute() not in self._configs:
                     self._add_input(file.absolute(), [source.name])
         flagged = self._flagged_files()
         self._uses_working_folder = any(not expand_home(word).is_absolute() for word in flagged)
@@ -160,7 +162,7 @@ class StudyFiles:
                 paths.remove(job.method.estimator)  # The worker has seen to it.
         codes += [column.method.code for column in self._experiment.columns.values()]
         software.add_loaded(codes)
-        if not self._unstorable:
+        if self._storable:
             software.add_named([path for path in paths if isinstance(path, str)], codes)
         software.modules = {file: source for file, source in software.modules.items() if not _ships(file)}
         return software
@@ -217,13 +219,15 @@ def sha256_of(file: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _unused(experiment: Experiment) -> Path:
-    """Name the file of a config from Python. The one that it extends may have the usual name."""
+def _file_of(config: ConfigLike | None, experiment: Experiment) -> Path:
+    """Find a config's file, or name one for a mapping. What it extends may have the usual name."""
+    if isinstance(config, str | PurePath):
+        return find_config(config).absolute()
     file = Path(experiment.config_name).absolute()
     return file.with_stem(f"{file.stem}-from-python") if file in experiment.files else file
 
 
-def _live_parts(config: ConfigLike, options: Options) -> list[str]:
+def _live_parts(config: ConfigLike | None, options: Options) -> list[str]:
     """Name the entries that hold live objects, as in methods.Mine or datasets.1."""
     places = live_places(read_mapping(config).values) if isinstance(config, Mapping) else ()
     parts = [".".join(str(step + 1 if isinstance(step, int) else step) for step in one[:2]) for one in places]

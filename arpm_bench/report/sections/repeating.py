@@ -7,7 +7,7 @@ from arpm_bench.results.study import REQUIREMENTS, STUDY, StoredStudy
 
 def how_to_repeat(study: StoredStudy) -> list[Block]:
     """Give the commands and the data that a rerun needs, or say why there can be none."""
-    if study.unstorable:
+    if not study.config:
         return [why_not_stored(study)]
     blocks: list[Block] = [
         "With FOLDER for the folder of this report, these repeat the run and compare the two:",
@@ -23,9 +23,14 @@ def how_to_repeat(study: StoredStudy) -> list[Block]:
 
 
 def why_not_stored(study: StoredStudy) -> str:
-    """Say which entries kept a study from being stored, and what to do."""
+    """Say what kept a study from being stored, and what to do."""
+    if not study.live:
+        return (
+            "This run was not made from config and data files alone, so only the command that made it can "
+            "repeat it."
+        )
     return (
-        f"This run was given objects from Python ({listed(study.unstorable, 6)}), so only the code that "
+        f"This run was given objects from Python ({listed(study.live, 6)}), so only the code that "
         "made them can repeat it. For a folder that reruns, put classes and functions in a .py file and name "
         'them by path, as in {"estimator": "mine.Model", "params": {...}}, and save each table as a file.'
     )
