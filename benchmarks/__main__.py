@@ -8,7 +8,7 @@ import sys
 import time
 import traceback
 
-from benchmarks import commands, daily, grids, large, page, reading
+from benchmarks import commands, daily, grids, large, page, ranking, reading
 from benchmarks.measure import duration
 
 PARTS = {
@@ -25,6 +25,7 @@ PARTS = {
         reading.reading,
         large.million,
         large.cached,
+        ranking.ranking,
         commands.table2,
         commands.r2svm,
     )

@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,6 +88,11 @@ def table2(trial: bool) -> list[Row]:
     ]
 
 
+def _prepare_r2svm(side: Installation) -> None:
+    side.run("datasets", "fetch", *_DOWNLOADED)
+    side.run("grid", "r2svm", "--dataset", "iris", "--jobs", "1", "--out", "out")
+
+
 def r2svm(trial: bool) -> list[Row]:
     """The R² paper's grid on its 20 small sets, against the first release.
 
@@ -96,7 +102,6 @@ def r2svm(trial: bool) -> list[Row]:
     if trial:
         words += ["--dataset", "wine4"]
     with installed("HEAD") as today, installed(RELEASE) as released:
-        for side in (today, released):
-            side.run("datasets", "fetch", *_DOWNLOADED)
-            side.study("grid", "r2svm", "--dataset", "iris")
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(_prepare_r2svm, (today, released)))
         return [_compared("`grid r2svm`", today, released, *words)]
