@@ -40,8 +40,8 @@ def stats(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every method and pair.")] = False,
 ) -> None:
     """Leaderboard, ranks and tests for any data set x method table."""
+    from arpm_bench.api.comparing import compare
     from arpm_bench.report.terminal import print_ranking
-    from arpm_bench.stats import compare
 
     found = compare(paths, options.choices_in(locals()), control, lower_is_better)
     if out is not None:

@@ -1,7 +1,4 @@
-"""Ranks, tests and the leaderboard of anybody's table, or of results folders: `arpm-bench stats`.
-
-It stands outside api/, whose import loads the engine, because it fits nothing and should start quickly.
-"""
+"""Ranks, tests and the leaderboard of anybody's table, or of results folders: `arpm-bench stats`."""
 
 import logging
 import math
