@@ -56,11 +56,11 @@ def margins_headline(_: str) -> Sequence[Block]:
     cells = sum(tally.cells for tally in tallies().values())
     reproduced = sum(tally.reproduced for tally in tallies().values())
     return [
-        f"The papers print {len(claimed)} margins by which their own method leads a rival. Our reruns "
-        f"support {support['supported']}, contradict {support['contradicted']} and leave "
-        f"{support['inconclusive']} inconclusive. Of their {cells} figures, {reproduced} reproduce "
-        f"({reproduced / cells:.0%}), but so would {swapped_share(list(tallies())):.0%} with the figure of "
-        "another method in the same table."
+        f"In the cells that we rerun, the papers print {len(claimed)} margins by which their own method "
+        f"leads a rival. Our figures support {support['supported']}, contradict {support['contradicted']} "
+        f"and leave {support['inconclusive']} inconclusive. Of {cells} published figures, {reproduced} "
+        f"reproduce ({reproduced / cells:.0%}), but so would {swapped_share(list(tallies())):.0%} with the "
+        "figure of another method in the same table."
     ]
 
 
