@@ -86,7 +86,7 @@ def print_results(
         for section in [] if best_points else summary_sections(results):
             printer.section(section)
         _print_claims(printer, results)
-    if notes := _notes(results, verbose):
+    if notes := _notes(results, verbose, most_remarks=1 if best_points else _MOST_REMARKS):
         printer.gap()
         printer.block(Items(notes))
     if printer.lines > _SCREEN_LINES:
@@ -206,13 +206,15 @@ def _print_claims(printer: Printer, results: Results) -> None:
     if not reports:
         return
     printer.gap()
-    printer.line(Styled("Claims", bold=True))
     measured = [report.findings["measured"] for report in reports]
+    shared_gap = measured[0].gap if len(measured) > 1 and len({one.gap for one in measured}) == 1 else ""
+    printer.line(Styled(f"Claims (for each, {shared_gap})" if shared_gap else "Claims", bold=True))
+    briefs = [report.brief(with_gap=not shared_gap) for report in reports]
     width = max(len(finding.outcome) for finding in measured)
-    for report, finding in zip(reports, measured, strict=True):
+    for report, finding, brief in zip(reports, measured, briefs, strict=True):
         outcome = Styled(f"{report.number:>2}. {finding.outcome:<{width}}  ", tone=finding.tone or "aside")
-        printer.line(report.brief, outcome)
-    for text in glossary(results, [report.brief for report in reports]):
+        printer.line(brief, outcome)
+    for text in glossary(results, briefs):
         printer.line(Styled(text, tone="aside"))
 
 
@@ -237,11 +239,11 @@ def _print_details(printer: Printer, results: Results, table: ScoreTable) -> Non
         printer.verbatim(traceback)
 
 
-def _notes(results: Results, verbose: bool) -> list[str]:
+def _notes(results: Results, verbose: bool, most_remarks: int) -> list[str]:
     """List the cautions, and the lesser remarks too unless they would bury the answer."""
     notes, lesser = cautions(results), remarks(results, on_cells=verbose)
     if not verbose and tracebacks(results):
         notes.append("--verbose shows the traceback of each failure.")
-    if not verbose and len(lesser) > _MOST_REMARKS:
+    if not verbose and len(lesser) > most_remarks:
         lesser = [f"The report and --verbose have {counted(len(lesser), 'note')} on the data."]
     return notes + lesser

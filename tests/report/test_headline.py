@@ -40,7 +40,7 @@ def test_an_honest_table_is_told_what_could_not_have_been_seen(said):
     results = studies.rerun()
     text, least = said(results), results.leans["detectable"].min()
     assert "Mine is clearly ahead of SVM; it is not clearly ahead of or behind kNN." in text
-    assert f"No published column leans (differs as a whole): one would have to be off by {least:.1f}" in text
+    assert f"No column leans: a column would have to be off by {least:.1f}" in text
     assert "overstated" not in text
 
 
@@ -71,7 +71,7 @@ def test_two_data_sets_are_too_few_for_a_lean(said):
     scores = {"a": [80, 70], "b": [60, 65]}
     text = said(made_up.results(scores, published=scores))
     assert "It takes 3 data sets" in text
-    assert "No published column leans" not in text
+    assert "No column leans" not in text
 
 
 def test_a_printed_column_is_said_to_come_from_other_splits(said):

@@ -88,7 +88,7 @@ def test_what_is_left_out_or_flattered_is_said(shown):
     assert "Test rows took part in tuning B" in render_latex(results)
 
 
-def test_a_deviation_shows_its_reading_and_whether_that_is_a_cause():
+def test_a_deviation_shows_its_reading_and_whether_that_fits():
     entry = {"dataset": "a", "verdict": "lower", "reading": "unscaled", "reason": "So."}
     deviations = [entry | {"method": method} for method in "AB"]
     readings = [ReadingResult("a", method, "unscaled", 79.5, 0.5, method == "A", False) for method in "AB"]
@@ -96,6 +96,7 @@ def test_a_deviation_shows_its_reading_and_whether_that_is_a_cause():
         {"a": [70, 70]}, published={"a": [80, 80]}, deviations=deviations, readings=readings
     )
     text = render_markdown(results)
-    assert "| a | A | 70.0 | 80.0 | 79.5 | 2.0 | lower (worse) | Cause: unscaled. So. |" in text
+    assert "| a | A | 70.0 | 80.0 | 79.5 | 2.0 | lower (worse) | Reading that fits: unscaled. So. |" in text
     assert "| Lead: unscaled. So. |" in text
-    assert "a cause for 1 and a lead for 1" in text
+    assert "a reading that fits for 1 and a lead for 1" in text
+    assert not re.search(r"(?i)\bcause", text)

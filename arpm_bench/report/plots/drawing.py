@@ -58,9 +58,6 @@ def plot(chart: Chart, ax: Axes | None = None) -> Figure:
     return figure
 
 
-build = plot
-
-
 def draw(chart: Chart, stamp: str) -> tuple[str, bytes]:
     """Draw an <svg> element for a page, and a PDF file. The stamp keeps ids apart within the page."""
     svg, pdf = io.StringIO(), io.BytesIO()

@@ -55,11 +55,10 @@ class ClaimReport:
         rule = self.claim.spearman
         return f"the paper has rho = {rule.paper:g}" if rule and rule.paper is not None else ""
 
-    @property
-    def brief(self) -> str:
-        """The claim, with the least that shows what was measured."""
+    def brief(self, with_gap: bool) -> str:
+        """Give the claim, with the least that shows what was measured."""
         measured = self.findings["measured"]
-        facts = [measured.gap, measured.evidence or measured.detail, self.paper]
+        facts = [measured.gap if with_gap else "", measured.evidence or measured.detail, self.paper]
         return f"{self.claim.says} ({'; '.join(filter(None, facts))})"
 
 

@@ -29,8 +29,8 @@ def leans_headline(results: Results) -> str:
         parts.append(_NOT_WHY)
     if level:
         size = amount([lean.detectable for lean in level], level[0].relative)
-        none = "No other column leans" if parts else "No published column leans (differs as a whole)"
-        parts.append(f"{none}: one would have to be off by {size} to show.")
+        none = "No other column leans" if parts else "No column leans"
+        parts.append(f"{none}: a column would have to be off by {size} to show.")
     if untested := [lean.method for lean in leans if not lean.tested]:
         parts.append(f"There are too few data sets to test {listed(untested, 4)}.")
     return " ".join(parts)

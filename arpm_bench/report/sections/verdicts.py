@@ -10,11 +10,12 @@ from arpm_bench.report.sections.scores import ScoreTable, Verdict
 from arpm_bench.report.wording import listed, out_of, tally
 from arpm_bench.results.tables import Results
 
-_STANDINGS = {"cause": "Cause", "lead": "Lead", "fails": "Reading that does not fit"}
+_STANDINGS = {"cause": "Reading that fits", "lead": "Lead", "fails": "Reading that does not fit"}
+"""By the stored value. People read of a cause only where `explain` finds one, for a whole column."""
 _READINGS = (
     "A reading is another way in which the authors may have got a column, rerun here. One that gives the "
-    "published figure is a cause if chance cannot explain that, and if the rest of the column or the "
-    "authors' own account supports it. Otherwise it is a lead."
+    "published figure fits if chance cannot explain that, and if the rest of the column or the authors' own "
+    "account supports it. Otherwise it is a lead. arpm-bench explain tests readings on a whole column."
 )
 
 
@@ -37,10 +38,9 @@ def deviating_headline(results: Results) -> str:
         return ""
     text = f"{total:,} {'does' if total == 1 else 'do'} not: {tally(far)}."
     standings = Counter(row.standing for row in _readings(results).values())
-    found = [
-        f"a {standing} for {standings[standing]}" for standing in ("cause", "lead") if standings[standing]
-    ]
-    return f"{text} Reruns show {listed(found)}." if found else text
+    kinds = {"a reading that fits": standings["cause"], "a lead": standings["lead"]}
+    found = [f"{words} for {count}" for words, count in kinds.items() if count]
+    return f"{text} Reruns find {listed(found)}." if found else text
 
 
 def tolerance_rule(results: Results) -> str:

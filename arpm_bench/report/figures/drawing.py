@@ -1,3 +1,0 @@
-"""Moved to `report.plots.drawing`."""
-
-from arpm_bench.report.plots.drawing import *  # noqa: F403
