@@ -25,6 +25,7 @@ _COLOURS = {
     "aside": "dim",
 }
 _READABLE_WIDTH = 100
+_TALL_SCREEN = 60
 _PLAIN_SIGNS = {"±": "+-", "•": "*", "◦": "o", "≡": "#", "²": "2", "↑": "^", "↓": "v"}
 
 
@@ -35,15 +36,20 @@ class Printer:
         colour = None if file is None else False
         self._console = Console(file=file, highlight=False, force_jupyter=False, force_terminal=colour)
         self._console.width = self.width = max(self._console.width, 40)
-        self.lines = 0
+        self._lines = 0
         """How many have been printed. A row of a table counts as one."""
+
+    @property
+    def has_scrolled(self) -> bool:
+        """Whether the first line has left the screen. For a file or a pipe, a tall screen is assumed."""
+        return self._lines > (self._console.height if self._console.is_terminal else _TALL_SCREEN)
 
     def gap(self) -> None:
         self._print("")
 
     def _print(self, content: RenderableType, lines: int = 1, soft_wrap: bool = False) -> None:
         self._console.print(content, soft_wrap=soft_wrap)
-        self.lines += lines
+        self._lines += lines
 
     def line(self, entry: Styled | str, prefix: Styled | str = "") -> None:
         """Print a paragraph, whose later lines hang under the end of the prefix."""
@@ -76,8 +82,9 @@ class Printer:
         self.blocks(section.blocks)
 
     def blocks(self, blocks: Sequence[Block]) -> None:
+        """Print blocks with a gap between them, but for a paragraph under a table, which is its legend."""
         for index, block in enumerate(blocks):
-            if index:
+            if index and not (isinstance(block, str) and isinstance(blocks[index - 1], TextTable)):
                 self.gap()
             self.block(block)
 

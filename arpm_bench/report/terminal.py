@@ -44,8 +44,6 @@ from arpm_bench.report.wording import counted
 from arpm_bench.results.tables import Results
 
 _MOST_REMARKS = 3
-_SCREEN_LINES = 60
-"""After this many, the answer has scrolled away and is given again."""
 _TOP = 10
 _MOST_PAIRS = 28
 
@@ -63,6 +61,7 @@ def print_results(
 ) -> None:
     """Print the answer, the tables, and the claims in a line each; with `verbose`, all that the page has.
 
+    The answer is given again at the end if it has scrolled away.
     `best_points` adds those of the first method, and `drifts` each cell's figure in a reference run.
     """
     printer, table = Printer(file), score_table(results)
@@ -71,7 +70,6 @@ def print_results(
     printer.gap()
     for line in filter(None, [citation(results), caption(results)]):
         printer.line(line)
-    printer.gap()
     _print_scores(printer, table, _asides(table, verbose, drifts or {}), tolerance_rule(results))
     for further in further_tables(results):
         printer.gap()
@@ -89,7 +87,7 @@ def print_results(
     if notes := _notes(results, verbose, most_remarks=1 if best_points else _MOST_REMARKS):
         printer.gap()
         printer.block(Items(notes))
-    if printer.lines > _SCREEN_LINES:
+    if printer.has_scrolled:
         printer.gap()
         _print_answer(printer, results)
 
@@ -137,8 +135,6 @@ def _print_scores(printer: Printer, table: ScoreTable, asides: Asides, tolerance
         if printer.fits(laid_out, gap=2 if in_full else 1):
             break
     printer.block(laid_out)
-    if table.verdicts or (table.marks_legend and in_full):
-        printer.gap()
     for verdict in table.verdicts:
         sign = Styled(f"{verdict.sign} ", tone=verdict.tone)
         printer.line(Styled(f"{verdict.words}: {verdict.meaning}", tone="aside"), sign)

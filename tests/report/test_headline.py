@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from arpm_bench.analysis.tabulation import without_rivals
+from arpm_bench.report.latex.tables import render_leaderboard
 from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_notebook
 from arpm_bench.report.terminal import print_results
@@ -89,3 +91,17 @@ def test_among_many_rivals_the_terminal_shows_the_top_and_the_controls_neighbour
     assert rows == methods[:10] + methods[own - 2 : own + 3]
     assert f"Mine is in place {own + 1}." in " ".join(text.split())
     assert all(f"| {method} " in render_markdown(results) for method in methods if method != "Mine")
+
+
+def test_a_run_stored_without_its_rivals_figures_keeps_its_place(said):
+    results = without_rivals(studies.rerun(printed={"Best": 9, "Worst": -9}))
+    for text in (said(results, verbose=True), render_markdown(results), render_leaderboard(results)):
+        assert "Worst" in text
+    assert "Highest Elo of 5 methods on 8 data sets: Best." in said(results)
+
+
+def test_cells_that_the_test_of_leans_sets_aside_are_counted_and_named(said):
+    scores = {name: [80 + i, 70 + i**2 / 4] for i, name in enumerate("abcdef")}
+    text = said(made_up.results(scores, published=scores | {"c": [40, 71]}))
+    assert "No column leans, apart from 1 far-off cell:" in text
+    assert "from their column's usual gap: A on c." in text

@@ -4,7 +4,9 @@ from typing import Literal
 
 import pandas as pd
 
+from arpm_bench.analysis.standings import training_seconds
 from arpm_bench.report.plots.charts import CaptionedChart, Dot, Scatter, Series
+from arpm_bench.report.plots.pareto import elo_time_charts
 from arpm_bench.report.sections.scores import axis_label, score_table
 from arpm_bench.report.sections.statistics import ranking_of
 from arpm_bench.report.wording import counted
@@ -14,7 +16,13 @@ TimePart = Literal["fitting", "prediction", "total"]
 
 
 def time_charts(results: Results, part: TimePart | None = None) -> list[CaptionedChart]:
-    """Chart each method's score against its time. By default fitting and prediction are apart, if known."""
+    """Chart each method's score against its time. By default fitting and prediction are apart, if known.
+
+    Where the published rivals come with times, the default is the whole leaderboard's Elo against those.
+    """
+    control = results.record.config.control
+    if part is None and (charts := elo_time_charts(results.leaderboard, training_seconds(results), control)):
+        return charts
     heights, y_label, better = _standing(results)
     scores = results.wide()[list(heights)].dropna()
     seconds = _seconds(results.times[results.times["dataset"].isin(scores.index)]).reindex(list(heights))
@@ -24,7 +32,7 @@ def time_charts(results: Results, part: TimePart | None = None) -> list[Captione
     seconds = seconds[(seconds[parts] > 0).all(axis="columns")]
     if len(seconds) < 2:
         return []
-    control, series = results.record.config.control, []
+    series = []
     for name in parts:
         dots = [
             Dot(float(x), heights[method], method if name == parts[0] else "", marked=method == control)

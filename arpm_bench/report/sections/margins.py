@@ -34,17 +34,21 @@ def margins_headline(results: Results) -> str:
     for support, words in _STANDINGS.items():
         rivals = [margin.rival for margin in margins if margin.support == support]
         if rivals:
-            clauses.append(f"{words} {_rivals(rivals, len(margins))}")
+            clauses.append(f"{words} {_rivals(rivals, len(margins), support)}")
     text = f"On average over the data sets, {control} {'; it '.join(clauses)}."
     if failed := labels_of(results, (name for margin in margins for name in margin.failed)):
         text += f" It failed on {listed(failed, _MOST_NAMES)}, so a lead on the other sets does not count."
     return text
 
 
-def _rivals(names: Sequence[str], total: int) -> str:
+def _rivals(names: Sequence[str], total: int, support: str) -> str:
+    """Name a few rivals, or count many."""
+    is_negated = support == "inconclusive"
     if len(names) <= _MOST_NAMES:
-        return listed(names)
-    return f"all {total} rivals" if len(names) == total else counted(len(names), "rival")
+        return listed(names, conjunction="or" if is_negated else "and")
+    if len(names) < total:
+        return counted(len(names), "rival")
+    return f"any of its {total} rivals" if is_negated else f"all its {total} rivals"
 
 
 def overstated_headline(results: Results) -> str:

@@ -6,7 +6,9 @@ import shlex
 from arpm_bench.report.document import Block, Command, Items, Section, TextTable
 from arpm_bench.report.sections.glossary import glossary
 from arpm_bench.report.sections.methods import methods_table
+from arpm_bench.report.sections.repeating import how_to_repeat
 from arpm_bench.report.sections.scores import metric_label, protocols
+from arpm_bench.results.study import study_of
 from arpm_bench.results.tables import Results
 
 _FACT_HEADINGS = {"N": "Rows", "d": "Features", "K": "Classes", "M": "M"}
@@ -63,17 +65,27 @@ def seconds_text(seconds: float) -> str:
 def repeat_section(results: Results) -> Section:
     """Give the commands, the methods, the software and the hardware of the run."""
     record = results.record
-    runs = [(run.config_name, run.flags) for run in record.merged] or [(record.config_name, record.flags)]
-    commands: list[Block] = [Command(shlex.join(["arpm-bench", "run", name, *flags])) for name, flags in runs]
-    if _has_python_objects(results):
-        commands = ["This run was given objects from Python, so only the code that made them can repeat it."]
     versions = {"arpm-bench": record.arpm_bench, **record.libraries}
     lines = [f"Software: {', '.join(f'{name} {version}' for name, version in versions.items())}."]
     if record.hardware:
         lines.append(f"Hardware: {', '.join(f'{key} {value}' for key, value in record.hardware.items())}.")
     lines.append("manifest.json holds the whole config, and a digest of each data set and of its splits.")
-    blocks: list[Block] = [*commands, methods_table(results)]
+    blocks: list[Block] = [*_commands(results), methods_table(results)]
     return Section("To repeat this run", [*blocks, Items(lines)])
+
+
+def _commands(results: Results) -> list[Block]:
+    """Say how to run the folder itself, where it holds its study, and which commands made it."""
+    record, study = results.record, study_of(results.manifest)
+    runs = [(run.config_name, run.flags) for run in record.merged] or [(record.config_name, record.flags)]
+    made_by: list[Block] = [Command(shlex.join(["arpm-bench", "run", name, *flags])) for name, flags in runs]
+    if study and study.config:
+        return [*how_to_repeat(study), "It was made by:", *made_by]
+    if study:
+        return how_to_repeat(study)
+    if _has_python_objects(results):
+        return ["This run was given objects from Python, so only the code that made them can repeat it."]
+    return made_by
 
 
 def _has_python_objects(results: Results) -> bool:
