@@ -4,15 +4,19 @@ python -m benchmarks.audits [CONFIG ...]
 """
 
 import json
+import math
 import sys
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from arpm_bench.api.auditing import audit
+from arpm_bench.auditing.findings import Rival
 from arpm_bench.engine.fingerprints import hardware, libraries
-from arpm_bench.report.document import Block, Styled, TextTable
-from arpm_bench.report.wording import listed, signed
+from arpm_bench.report.audit import ReportedAudit, margin_table
+from arpm_bench.report.document import Block
+from arpm_bench.report.wording import listed
 from arpm_bench.results.folder import read_results
 
 STORED = Path(__file__).with_suffix(".json")
@@ -44,27 +48,31 @@ def _stored() -> dict[str, Any]:
     return dict(json.loads(STORED.read_text(encoding="utf-8")))
 
 
+def _audit(config: str) -> ReportedAudit:
+    """Read one stored audit back."""
+    stored = _stored()[config]
+    rivals = [
+        Rival(**{key: math.nan if value is None else value for key, value in rival.items()})
+        for rival in stored["rivals"]
+    ]
+    values = stored | {"rivals": rivals, "reproduced": (stored["reproduced"], stored["judged"])}
+    return ReportedAudit(**{field.name: values[field.name] for field in fields(ReportedAudit)})
+
+
 def table(config: str) -> list[Block]:
     """Write one stored audit for the manual."""
-    found = _stored()[config]
-    rows: list[list[Styled | str]] = []
-    for rival in found["rivals"]:
-        run = f"with {listed(rival['repairs'])}" if rival["repairs"] else rival["kind"].replace("-", " ")
-        published = "" if rival["published"] is None else signed(rival["published"])
-        interval = f"{signed(rival['low'])} to {signed(rival['high'])}"
-        rows.append([rival["name"], run, published, signed(rival["measured"]), interval, rival["support"]])
+    found = _audit(config)
     summary = (
-        f"{found['method']} on {len(found['cells'])} data sets, by {listed(found['metrics'])}. "
-        f"Weak rivals: {listed(found['weak']) or 'none'}. "
-        f"The fits took {found['seconds'] / 60:.1f} minutes of processor time."
+        f"{found.method} on {len(found.cells)} data sets, by {listed(found.metrics)}. "
+        f"Weak rivals: {listed(found.weak) or 'none'}. "
+        f"The fits took {found.seconds / 60:.1f} minutes of processor time."
     )
-    header = ["Rival", "Run", "Published", "Measured", "95% interval", "Margin is"]
-    return [summary, TextTable(header, rows, "llrrrl")]
+    return [summary, margin_table(found)]
 
 
 def paragraph(config: str) -> list[Block]:
     """Quote one stored audit's paragraph."""
-    return [_stored()[config]["paragraph"]]
+    return [_audit(config).paragraph]
 
 
 if __name__ == "__main__":

@@ -133,10 +133,11 @@ def measure(names: Sequence[str], seeds: Sequence[int]) -> list[dict[str, Any]]:
     return rows
 
 
-def table() -> list[Block]:
-    """Write the stored run for the manual."""
+def table(models: str) -> list[Block]:
+    """Write the stored run for the manual. `models` are names with commas between them."""
     rows: list[list[Styled | str]] = []
-    for row in json.loads(STORED.read_text(encoding="utf-8")):
+    stored = json.loads(STORED.read_text(encoding="utf-8"))
+    for row in (row for row in stored if row["model"] in models.split(",")):
         counts = [row["weak"].get(str(size)) for size in SIZES]
         shares = [f"{one[0] / one[1]:.1%} of {one[1]:,}" if one else "-" for one in counts]
         rows.append([f"{row['model']}, {row['kind']}", str(len(row["datasets"])), *shares])

@@ -62,8 +62,8 @@ def audit_with(config: ConfigLike, method: str, rivals: Sequence[str], options: 
 
 def plan_with(config: ConfigLike, method: str, rivals: Sequence[str], options: Options) -> AuditPlan:
     """Load the config and its data, and plan an audit. Nothing is fitted."""
-    if options.flags.methods:
-        raise InputError("audit takes one `method`, and its `rivals`. Leave out `methods`.")
+    if options.flags.methods or options.flags.quick:
+        raise InputError("audit takes one `method`, and its `rivals`. Leave out `methods` and `quick`.")
     if options.out is not None:
         raise InputError("audit writes no results folder. Leave out `out`.")
     whole = load_experiment(config, options.flags)

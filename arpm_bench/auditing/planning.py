@@ -19,7 +19,6 @@ from arpm_bench.engine.plan import Plan
 from arpm_bench.engine.splits import Splits
 from arpm_bench.engine.task.protocol import Listed
 from arpm_bench.errors import InputError, suggest
-from arpm_bench.explaining.planning import code_importable
 from arpm_bench.explaining.trials import Batch, Trial
 from arpm_bench.method import Method
 
@@ -135,7 +134,7 @@ def plan_audit(plan: Plan, whole: Experiment, method: str, sweeps: bool = True) 
     own = None
     rivals: list[Entrant] = []
     notes: list[str] = []
-    with code_importable(plan.experiment):
+    with plan.experiment.code_importable():
         for name, jobs in configured.items():
             trials = {dataset: Trial(job) for dataset, job in jobs.items()}
             if name == method:

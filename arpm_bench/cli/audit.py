@@ -16,21 +16,10 @@ Rivals = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-_OF_RUN = (
-    "datasets",
-    "target",
-    "repeats",
-    "seed",
-    "jobs",
-    "scheduler",
-    "timeout",
-    "fresh",
-    "no_sweeps",
-    "dry_run",
-)
+_NOT_TAKEN = ("methods", "quick", "out", "predictions", "all_readings", "with_data")
 
 
-@with_options({name: RUN[name] for name in _OF_RUN})
+@with_options({name: option for name, option in RUN.items() if name not in _NOT_TAKEN})
 def audit(
     config: Config, method: Method, rivals: Rivals = None, as_json: AsJson = False, **given: Any
 ) -> None:

@@ -1,6 +1,7 @@
 """A config as it was loaded."""
 
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from arpm_bench.errors import InputError
 from arpm_bench.method import Method
 from arpm_bench.metrics import METRICS, Kind, Metric, Task
 from arpm_bench.published.figure import Figure
-from arpm_bench.user_code.files import UserCode
+from arpm_bench.user_code.files import UserCode, importable
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,13 @@ class Experiment:
         """Return a column as one of the method's own readings has it."""
         return self.readings[method].get(name) or self.resolve_costly[method, name]()
 
+    def code_importable(self) -> ExitStack:
+        """Make the files importable from which the splitters and generators come, for a `with` block."""
+        stack = ExitStack()
+        for code in self.code:
+            stack.enter_context(importable(code))
+        return stack
+
     def has_curves(self, method: str) -> bool:
         """Whether a method's every grid point is also scored on the test rows."""
         curves = self.config.curves
@@ -135,8 +143,8 @@ class Experiment:
     def methods_on(self, dataset: str, kind: Kind | None = None) -> dict[str, Method]:
         """Return the methods as they run on one data set, and refuse one that does not suit its kind."""
         methods = {name: column.on(dataset, kind) for name, column in self.columns.items()}
-        # With one task and metric for all data sets, loading has checked this.
-        if kind and (self.config.task == "mixed" or not self.config.only_metric):
+        # With one metric for all data sets, loading has checked this.
+        if kind and not self.config.only_metric:
             for name, method in methods.items():
                 self._require_suitable(name, method, dataset, kind)
         return methods

@@ -124,7 +124,7 @@ def _with_methods(experiment: Experiment, declared: Declared) -> Experiment:
     The others are not imported, so --method can leave out one whose package is missing.
     """
     config, found = experiment.config, declared.found
-    metrics = list(experiment.metrics.values()) if config.only_metric and config.task != "mixed" else []
+    metrics = list(experiment.metrics.values()) if config.only_metric else []
     entries = {}
     columns = {}
     readings: dict[str, dict[str, Column]] = {}

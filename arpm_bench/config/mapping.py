@@ -52,7 +52,8 @@ def _entry(method: Any) -> Any:
 
 
 def _plain(value: Any, place: Place) -> Any:
-    if len(place) == 3 and place[0] == "datasets" and place[2] in _DATA_KEYS:
+    is_data = len(place) == 3 and place[0] == "datasets" and place[2] in _DATA_KEYS
+    if is_data or type(value) is int:  # A list of splits may hold a million row numbers.
         return value
     if expected_at(place).is_argument:
         return _argument(value)

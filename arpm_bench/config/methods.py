@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 from arpm_bench.config.experiment import Column
 from arpm_bench.config.grids import MAX_POINTS, axis_size, count_points, drawn_points, grid_points, grids_in
 from arpm_bench.config.method_checks import check_method, missing_package
+from arpm_bench.config.method_layers import Layer, merged_entry
 from arpm_bench.config.mistakes import Mistakes
-from arpm_bench.config.overlay import merge
 from arpm_bench.config.places import Place
-from arpm_bench.config.schema import Config, MethodEntry, StandardName, task_for
-from arpm_bench.config.standard import standard_entry
-from arpm_bench.config.yaml_file import Document
+from arpm_bench.config.schema import Config, MethodEntry, task_for
 from arpm_bench.errors import InputError
 from arpm_bench.method import Method
 from arpm_bench.metrics import Metric, Task
@@ -24,9 +22,6 @@ from arpm_bench.user_code.files import UserCode, gather
 log = logging.getLogger(__name__)
 
 _NOT_OVERRIDDEN = ("per_task", "per_dataset", "readings", "optional", "latex")
-
-Layer = tuple[Place, dict[str, Any]]
-"""Keys of a method as the config writes them, and where."""
 
 
 @dataclass(frozen=True)
@@ -147,21 +142,12 @@ class MethodResolver:
 
     def _merged(self, layers: Sequence[Layer], task: Task) -> MethodEntry | None:
         """Lay the layers over each other. A mistake is put down to the last."""
-        values: dict[str, Any] = {}
-        standard = None
         for place, layer in layers:
             for key in layer.keys() & _NOT_OVERRIDDEN:
                 self.found.add((*place, key), f"{key} belongs to the method's own entry. Move it there.")
-            if layer.get("standard") in get_args(StandardName):
-                standard, values = layer["standard"], standard_entry(layer["standard"], task)
-                layer = {key: value for key, value in layer.items() if key != "standard"}
-            elif standard and layer.get("estimator"):
-                standard, values = None, {}
-            if standard:
-                values = _without_fixed_axes(values, layer)
-            values = _laid_over(values, layer, self.found.document, place)
-        with self.found.at(*layers[-1][0]):
-            return MethodEntry.model_validate(values).model_copy(update={"standard": standard})
+        last_place, _ = layers[-1]
+        with self.found.at(*last_place):
+            return merged_entry(layers, task, self.found.document)
         return None
 
     def _resolved(self, entry: MethodEntry, place: Place, seed: int) -> Method | None:
@@ -178,26 +164,6 @@ class MethodResolver:
             )
             return replace(method, code=code_beside(self.folders, method.paths()))
         return None
-
-
-def _laid_over(
-    values: dict[str, Any], layer: dict[str, Any], document: Document, place: Place
-) -> dict[str, Any]:
-    # An override that drops the scaling of a live estimator must not also change its input.
-    if values.get("input") is None and values.get("scale") not in (None, "none"):
-        values = values | {"input": "prepared"}
-    merged = merge(values, layer, document, place)
-    if values.get("grid") and not merged.get("grid"):
-        merged.pop("draws", None)
-    return merged
-
-
-def _without_fixed_axes(standard: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
-    """Take out of a standard search the parameters that the user fixes, which it would else override."""
-    grid, fixed = standard.get("grid"), layer.get("params")
-    if not isinstance(grid, dict) or not isinstance(fixed, dict):
-        return standard
-    return standard | {"grid": {name: axis for name, axis in grid.items() if name not in fixed}}
 
 
 def code_beside(folders: Sequence[Path], paths: Sequence[str]) -> UserCode:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -14,11 +13,10 @@ from arpm_bench.data.loading import load
 from arpm_bench.errors import InputError
 from arpm_bench.metrics import Kind, Metric
 from arpm_bench.published.matching import PublishedFigures, read_published
-from arpm_bench.user_code.files import importable
 
 log = logging.getLogger(__name__)
 
-_ALSO_PROTOCOL = ("positive", "group", "tuning_splits")
+_ALSO_PROTOCOL = ("positive", "group", "weight", "tuning_splits")
 _OTHER_DATA = "the published figures are for another data set of this name"
 
 
@@ -65,9 +63,7 @@ class PaperMetrics:
                 f"{dataset}: its published figures are read before its data, which would tell their metric. "
                 "Give the data set its `metric`."
             )
-        with ExitStack() as stack:
-            for code in self._experiment.code:
-                stack.enter_context(importable(code))
+        with self._experiment.code_importable():
             return load(source, task=task).kind
 
 

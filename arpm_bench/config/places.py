@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -46,10 +46,12 @@ class Expected:
 
 def expected_at(place: Place) -> Expected:
     """Follow a place through the schema: ("cv", "folds") takes an integer or one word."""
-    expected = Expected((Config,))
-    for step in place:
-        expected = _inside(expected, step)
-    return expected
+    return _expected_at(tuple(0 if isinstance(step, int) else step for step in place))
+
+
+@lru_cache(maxsize=4096)
+def _expected_at(place: Place) -> Expected:
+    return _inside(_expected_at(place[:-1]), place[-1]) if place else Expected((Config,))
 
 
 def _inside(outer: Expected, step: str | int) -> Expected:

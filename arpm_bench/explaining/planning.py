@@ -1,6 +1,5 @@
 """From a cell's job to its trials: under a reading of any kind, and under other seeds."""
 
-from contextlib import ExitStack
 from dataclasses import replace
 
 from arpm_bench.config.cross_validation import CrossValidation
@@ -16,7 +15,6 @@ from arpm_bench.errors import InputError
 from arpm_bench.explaining.stock import TRIALS
 from arpm_bench.explaining.trials import Trial, on_other_data, split_otherwise
 from arpm_bench.method import Method
-from arpm_bench.user_code.files import importable
 
 OTHER_SEEDS = 3
 
@@ -51,10 +49,10 @@ def reading_trial(experiment: Experiment, job: Job, reading: str) -> Trial | Non
         if cv := entry_of(experiment, job.name, reading).cv:
             return Trial(_planned_anew(experiment, job, method, cv))
         own = replace(job, method=method, code=method_code(method))
-        with code_importable(experiment):
+        with experiment.code_importable():
             check_job(own)
         return Trial(own)
-    with code_importable(experiment):
+    with experiment.code_importable():
         try:
             if trial := TRIALS[reading](job):
                 trial.job.check()
@@ -81,7 +79,7 @@ def _reseeded(experiment: Experiment, job: Job, seed: int) -> Job:
         method = replace(method, points=drawn_points(entry.grid, entry.draws, seed))
     if experiment.source(job.dataset.name).generator:
         return _planned_anew(experiment, job, method, CrossValidation(seed=seed))
-    with code_importable(experiment):
+    with experiment.code_importable():
         other = split_otherwise(replace(job, method=method), seed=seed)
         other.check()
     return other
@@ -98,11 +96,3 @@ def _planned_anew(experiment: Experiment, job: Job, method: Method, cv: CrossVal
     return (
         planned if planned.dataset.digest == job.dataset.digest else on_other_data(planned, planned.dataset)
     )
-
-
-def code_importable(experiment: Experiment) -> ExitStack:
-    """Make the files importable from which the config's splitters come."""
-    stack = ExitStack()
-    for code in experiment.code:
-        stack.enter_context(importable(code))
-    return stack

@@ -135,9 +135,11 @@ def test_a_configs_keys_are_laid_over_a_standard_method(load):
         methods:
           A: {grid: null}
           B: {standard: forest, params: {n_estimators: 7}, draws: 3}
+          C: {standard: linear, params: {C: 5}}
     """).methods_on("wine")
     assert repr(methods["A"].build(*methods["A"].points)) == "RandomForestClassifier()"
     assert [methods["B"].build(point).n_estimators for point in methods["B"].points] == [7, 7, 7]
+    assert [methods["C"].build(point).C for point in methods["C"].points] == [5]
 
 
 def test_the_draws_follow_a_data_sets_own_seed(load):
