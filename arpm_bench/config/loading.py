@@ -64,7 +64,7 @@ def load_experiment(given: ConfigLike, flags: Flags | None = None) -> Experiment
     return experiment
 
 
-def default_folder(config: str, flags: Flags) -> Path:
+def default_folder(config: str | PurePath, flags: Flags) -> Path:
     """Name the results folder of a command that has no --out."""
     name, _ = _names(find_config(config))
     return Path("results", name + flags.suffix())

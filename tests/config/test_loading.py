@@ -7,6 +7,7 @@ import pytest
 from sklearn.model_selection import ParameterGrid
 
 from arpm_bench import InputError
+from arpm_bench.config.downloaded_tables import downloaded_tables
 from arpm_bench.config.extends import bundled_names, find_config
 from arpm_bench.config.flags import Flags
 from arpm_bench.config.grids import Range, count_points, grid_points
@@ -281,7 +282,8 @@ def test_ranges_and_the_order_of_points():
 
 @pytest.mark.parametrize("name", bundled_names())
 def test_every_bundled_config_loads_and_fits_the_schema(name):
-    assert load_experiment(name).config_name == name
+    if name not in downloaded_tables():  # tests/test_papers.py loads those.
+        assert load_experiment(name).config_name == name
     jsonschema.validate(read_document(find_config(name)).values, json.loads(schema_text()))
 
 
