@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import KFold, cross_validate
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils import all_estimators
 
@@ -30,7 +30,17 @@ SCORERS = {
     "rmse": "neg_root_mean_squared_error",
     "r2": "r2",
 }
-_SMALL = {"n_estimators": 12, "max_iter": 30, "n_components": 2, "n_clusters": 3, "k": 2, "radius": 9.0}
+_SMALL = {"n_estimators": 12, "max_iter": 30, "n_components": 1, "n_clusters": 3, "k": 2}
+_OWN_PARAMETERS = {
+    "FeatureHasher": {"n_features": 16},
+    "HashingVectorizer": {"n_features": 16},
+    "MissingIndicator": {"features": "all"},
+    "OneHotEncoder": {"handle_unknown": "ignore"},
+    "OrdinalEncoder": {"handle_unknown": "use_encoded_value", "unknown_value": -1},
+    "OrthogonalMatchingPursuitCV": {"max_iter": 4},
+    "RadiusNeighborsClassifier": {"radius": 3.0},
+    "RadiusNeighborsRegressor": {"radius": 3.0},
+}
 _TWO_CLASSES_ONLY = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
 
 
@@ -55,26 +65,36 @@ def make_method(name):
         "estimator": linear,
         "estimators": [("linear", linear), ("tree", tree)],
         "steps": [scale, ("linear", linear)],
-        "transformers": [(*scale, ["a", "c"])],
+        "transformers": [(*scale, [0, 2])],
         "transformer_list": [scale],
         "param_grid": grid,
         "param_distributions": grid,
         "dictionary": np.eye(4),
     }
+    if name == "FrozenEstimator":
+        return kind(linear.fit(*_table(name, linear)[:2]))
     parameters = inspect.signature(kind).parameters
-    given = {
-        key: required[key] for key in required if key in parameters and _is_needed(parameters[key], name)
-    }
-    estimator = kind(**given | {key: value for key, value in _SMALL.items() if key in parameters})
-    if hasattr(estimator, "transform") and not (is_classifier(estimator) or is_regressor(estimator)):
+    given = {key: value for key, value in _SMALL.items() if key in parameters}
+    for key in required.keys() & parameters.keys():
+        if parameters[key].default is inspect.Parameter.empty or name == "SelfTrainingClassifier":
+            given[key] = required[key]
+    estimator = kind(**given | _OWN_PARAMETERS.get(name, {}))
+    if name in ("CountVectorizer", "HashingVectorizer", "TfidfVectorizer"):
+        estimator = make_pipeline(FunctionTransformer(_as_sentences), estimator, linear)
+    elif name in ("DictVectorizer", "FeatureHasher"):
+        estimator = make_pipeline(FunctionTransformer(_as_records), estimator, linear)
+    elif hasattr(estimator, "transform") and not (is_classifier(estimator) or is_regressor(estimator)):
         estimator = make_pipeline(estimator, linear)
     seeds = {key: 0 for key in estimator.get_params() if key.rpartition("__")[2] == "random_state"}
     return estimator.set_params(**seeds)
 
 
-def _is_needed(parameter, name):
-    has_no_default = parameter.default is parameter.empty
-    return has_no_default or (parameter.name == "estimator" and name.startswith(("Self", "Classifier")))
+def _as_records(X):
+    return [dict(zip("abcd", row, strict=True)) for row in np.asarray(X).tolist()]
+
+
+def _as_sentences(X):
+    return [" ".join(f"{key}{value:.0f}" for key, value in row.items()) for row in _as_records(X)]
 
 
 def compare_estimator(name, run, forms=FORMS):
@@ -100,6 +120,8 @@ def _table(name, estimator):
     if not is_regressor(estimator):
         classes = 2 if name in _TWO_CLASSES_ONLY else random.integers(2, 4)
         y = pd.qcut(y, classes, labels=False)
+    if name == "IsotonicRegression":
+        X = X[["a"]].round()
     return X, y, random.uniform(0.2, 3, 80)
 
 
