@@ -38,7 +38,10 @@ def misses(y: Labels, labels: Labels) -> NDArray[np.bool_]:
 def surprises(y: Labels, probabilities: Floats) -> Floats:
     """Minus the log of the probability of each row's class, kept off 0 and 1 as in scikit-learn."""
     tiny = np.finfo(probabilities.dtype).eps
-    of_truth = probabilities[:, np.arange(len(y)), y]
+    if probabilities.shape[2] == 2:  # Its scorer reads the second column alone, which matters near 1.
+        of_truth = np.where(y == 1, probabilities[:, :, 1], 1 - probabilities[:, :, 1])
+    else:
+        of_truth = probabilities[:, np.arange(len(y)), y]
     return np.asarray(-np.log(np.clip(of_truth, tiny, 1 - tiny)), dtype=float)
 
 

@@ -160,3 +160,9 @@ def test_an_own_metric_is_described_without_its_code(perfect, error):
 def test_a_function_that_cannot_be_a_metric_is_refused(function, keys, message):
     with pytest.raises(InputError, match=message):
         own_metric(function, **keys)
+
+
+def test_log_loss_on_two_classes_reads_the_second_column_as_the_scorer_does():
+    y, probabilities = np.array([0, 1]), np.array([[3e-16, 1 - 3e-16], [0.5, 0.5]])
+    (found,) = METRICS["log_loss"].score(y, probabilities[None], None)
+    assert found == pytest.approx(metrics.log_loss(y, probabilities[:, 1]), rel=1e-12)

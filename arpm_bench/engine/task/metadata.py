@@ -66,7 +66,7 @@ def weight_keyword(estimator: Any) -> str:
         members = [member for _, member in model.estimators if member != "drop"]
         if all(weight_keyword(member) == "sample_weight" for member in members):
             return f"{prefix}sample_weight"
-    elif has_fit_parameter(model, "sample_weight"):
+    elif has_fit_parameter(model, "sample_weight") or "FrozenEstimator" in kinds:
         return f"{prefix}sample_weight"
     elif (wrappers := kinds & _PASS_ON_TO.keys()) and "RFECV" not in kinds:
         inner = getattr(model, _PASS_ON_TO[wrappers.pop()])
