@@ -21,10 +21,17 @@ def signed(value: float, decimals: int = 1) -> str:
 
 
 def shift(value: float, relative: bool, sign: str = "+") -> str:
-    """Write a difference that is in points, or else a share: "+1.2" or "+12%"."""
-    if not relative or math.isnan(value):
-        return number(value, 1, sign)
-    return number(100 * value, 1 if abs(value) < 0.1 else 0, sign) + "%"
+    """Write a difference that is in points, or else a share: "+1.2" or "+12%".
+
+    A small one gets up to three decimals, so that the end of an interval shows its side of zero.
+    """
+    if math.isnan(value):
+        return "-"
+    size, unit = (100 * value, "%") if relative else (value, "")
+    if relative and abs(size) >= 10:
+        return number(size, 0, sign) + unit
+    decimals = next((decimals for decimals in (1, 2, 3) if round(size, decimals)), 1)
+    return number(size, decimals, sign) + unit
 
 
 def amount(sizes: Sequence[float], relative: bool) -> str:

@@ -1,6 +1,7 @@
 """The `plot_` methods, as an author uses them."""
 
 import io
+from dataclasses import replace
 
 import matplotlib
 import pytest
@@ -62,6 +63,14 @@ def test_the_margins_are_drawn_as_published_and_as_measured():
     drawn = [list(line.get_xdata()) for line in ax.lines if set(line.get_ydata()) == {row}]
     margin = results.margins.set_index("rival").loc["SVM"]
     assert drawn == [[margin.low, margin.high], [margin.measured], [margin.published]]
+
+
+def test_rivals_with_published_times_are_plotted_by_their_elo():
+    results = studies.rerun(printed={"Slow": 9, "Quick": -9})
+    seconds = results.rivals["method"].map({"Slow": 900.0, "Quick": 0.01})
+    results = replace(results, rivals=results.rivals.assign(seconds=seconds))
+    assert results.plot_time().axes[0].get_ylabel() == "Elo"
+    assert results.plot_time("total").axes[0].get_ylabel() == "Mean accuracy (%)"
 
 
 def test_the_pareto_front_has_the_dots_that_nothing_quicker_matches():

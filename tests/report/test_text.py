@@ -14,10 +14,11 @@ from markdown_it import MarkdownIt
 from arpm_bench.analysis.gate import judge
 from arpm_bench.analysis.ranking import rank_methods
 from arpm_bench.published.scores import read_scores
-from arpm_bench.report.document import TextTable
+from arpm_bench.report.document import Command, TextTable
 from arpm_bench.report.markdown import render_block, render_markdown
+from arpm_bench.report.sections.provenance import repeat_section
 from arpm_bench.report.terminal import print_ranking, print_results
-from arpm_bench.report.wording import out_of
+from arpm_bench.report.wording import out_of, shift
 from arpm_bench.results.folder import read_results
 from arpm_bench.text import value_text
 from tests import made_up
@@ -71,6 +72,26 @@ def test_a_claim_that_the_run_does_not_settle_neither_holds_nor_fails(shown):
     for text in (one_line(shown(print_results, results)), render_markdown(results)):
         assert "this run has only 4 of the claim's 7 data sets; rho = 1.000" in text
         assert not re.search("fails|holds", text)
+
+
+def test_the_end_of_an_interval_shows_its_side_of_zero():
+    points = [shift(value, relative=False) for value in (1.26, -0.04, 0.0021, -1e-15)]
+    shares = [shift(value, relative=True) for value in (0.126, -0.0004, math.nan)]
+    assert points + shares == ["+1.3", "-0.04", "+0.002", "+0.0", "+13%", "-0.04%", "-"]
+
+
+@pytest.mark.parametrize(
+    ("study", "commands"),
+    [
+        (None, ["arpm-bench run trial.yaml"]),
+        ({"config": "trial.yaml"}, ["arpm-bench check FOLDER", "arpm-bench run trial.yaml"]),
+        ({"unstorable": ["methods.A"]}, []),
+    ],
+)
+def test_only_a_folder_that_holds_its_study_is_said_to_rerun(awkward, study, commands):
+    results = replace(awkward, manifest=awkward.manifest | ({"study": study} if study else {}))
+    shown = [block.text for block in repeat_section(results).blocks if isinstance(block, Command)]
+    assert [text for text in shown if text.startswith("arpm-bench")] == commands
 
 
 def test_large_counts_are_written_alike():
