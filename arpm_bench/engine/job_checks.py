@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import get_routing_for_object
 
 from arpm_bench.engine.job import Job
-from arpm_bench.engine.task.metadata import routes_weights, weight_keyword
+from arpm_bench.engine.task.metadata import parts_of, routes_weights, weight_keyword
 from arpm_bench.errors import InputError
 from arpm_bench.method import Method
 from arpm_bench.user_code.files import importable
@@ -72,8 +72,7 @@ def _warn_of_tuning_on_the_future(job: Job) -> None:
 
 def _parts_that_split(estimator: Any) -> list[Any]:
     """List the parts that split their training rows, such as a search or a stack."""
-    parts = [estimator, *(part for part in estimator.get_params().values() if hasattr(part, "fit"))]
-    return [part for part in parts if not isinstance(getattr(part, "cv", "none"), str)]
+    return [part for part in parts_of(estimator) if not isinstance(getattr(part, "cv", "none"), str)]
 
 
 def _warn_of_own_splits(job: Job, part: Any) -> None:

@@ -40,6 +40,7 @@ _OWN_PARAMETERS = {
     "OrthogonalMatchingPursuitCV": {"max_iter": 4},
     "RadiusNeighborsClassifier": {"radius": 3.0},
     "RadiusNeighborsRegressor": {"radius": 3.0},
+    "TSNE": {"max_iter": 250},
 }
 _TWO_CLASSES_ONLY = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
 

@@ -22,8 +22,6 @@ class Choice:
     same: bool
     regret: float
     """How much worse than its own choice scikit-learn finds ours, on the splits that choose."""
-    shift: float = 0.0
-    """Our figure on the test rows, less that of scikit-learn's choice. Positive is better."""
 
 
 @dataclass
@@ -98,7 +96,7 @@ def _best(cell, plain, point, means):
         )  # They are stored to six decimals.
     theirs = expected.round(9).argmax()  # As the manual says, means that differ by rounding tie.
     regret = expected[theirs] - expected[ours]
-    cell.note(Choice(ours == theirs, regret, -regret))
+    cell.note(Choice(ours == theirs, regret))
     return scores[ours]
 
 
@@ -108,9 +106,8 @@ def _nested(cell, plain, points):
     for point, split in zip(points, plain.outer_splits(), strict=True):
         means = plain.scores(plain.points, plain.inner_splits(split[0])).mean(axis=1)
         ours, theirs = plain.points.index(point), means.argmax()
-        scores = plain.scores([plain.points[place] for place in dict.fromkeys([ours, theirs])], [split])[:, 0]
-        cell.note(Choice(ours == theirs, means[theirs] - means[ours], scores[0] - scores[-1]))
-        expected.append(scores[0])
+        cell.note(Choice(ours == theirs, means[theirs] - means[ours]))
+        expected.append(plain.scores([point], [split])[0, 0])
     return expected
 
 

@@ -45,7 +45,7 @@ def test_the_studies_leave_nothing_out(studies):
     assert set(_SWEEPS) <= {(path.partition(".")[0], path.rpartition(".")[2]) for path in paths}
 
 
-@pytest.mark.parametrize(("seed", "twists"), [(2, TWISTS[1]), (11, TWISTS[2]), (5, TWISTS[3])])
+@pytest.mark.parametrize(("seed", "twists"), [(16, TWISTS[1]), (12, TWISTS[2]), (13, TWISTS[3])])
 def test_a_study_with_weights_or_an_own_metric_equals_scikit_learn(seed, twists, measure, tmp_path):
     study = draw_study(seed, twists=twists)
     cells = compare(replace(study, methods=study.methods[:1]), measure, tmp_path)

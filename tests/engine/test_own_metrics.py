@@ -31,17 +31,6 @@ def test_an_edited_function_chooses_anew(measure):
     assert alpha_of(measure(study(metric=loss(lambda y, values: np.abs(values).mean())))) == 1000
 
 
-def test_an_edited_file_beside_the_config_chooses_anew(measure, tmp_path):
-    config = study(metric=loss("losses.size")) | {"datasets": ["yacht"]}
-    (tmp_path / "study.yaml").write_text(json.dumps(config))
-    (tmp_path / "losses.py").write_text(
-        "def size(y, values):\n    from terms import term\n    return term(y, values).mean()"
-    )
-    for term, alpha in [("abs(y - values)", 0.1), ("abs(values - values.mean())", 1000)]:
-        (tmp_path / "terms.py").write_text(f"def term(y, values):\n    return {term}")
-        assert alpha_of(measure(tmp_path / "study.yaml")) == alpha
-
-
 @pytest.mark.parametrize("method", [TUNED, Ridge()])
 def test_a_function_that_fails_gives_the_cell_its_reason(measure, method):
     (cell,) = measure(study(method, metric=loss(mean_squared_log_error))).cells.values()

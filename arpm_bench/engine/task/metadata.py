@@ -45,11 +45,18 @@ def routes_weights(estimator: Any) -> bool:
 
 def asks_for(estimator: Any, name: str) -> bool:
     """Whether some part requests this for its fit. A splitter such as GroupKFold requests groups unasked."""
+    # A pipeline does not report what the splitter of a transformer requests, so each part is asked.
     try:
         with config_context(enable_metadata_routing=True):
-            return bool(get_routing_for_object(estimator).consumes("fit", [name]))
+            return any(get_routing_for_object(part).consumes("fit", [name]) for part in parts_of(estimator))
     except NotImplementedError:  # AdaBoost has no routing.
         return False
+
+
+def parts_of(estimator: Any) -> list[Any]:
+    """List an estimator and those among its parameters, at any depth."""
+    values = estimator.get_params().values() if hasattr(estimator, "get_params") else ()
+    return [estimator, *(value for value in values if hasattr(value, "fit") and not isinstance(value, type))]
 
 
 def weight_keyword(estimator: Any) -> str:
@@ -71,7 +78,7 @@ def weight_keyword(estimator: Any) -> str:
     elif (wrappers := kinds & _PASS_ON_TO.keys()) and "RFECV" not in kinds:
         inner = getattr(model, _PASS_ON_TO[wrappers.pop()])
         return prefix + ("sample_weight" if inner is None else weight_keyword(inner))
-    if any(hasattr(value, "fit") for value in model.get_params().values()):
+    if len(parts_of(model)) > 1:
         raise InputError(
             f"{name} does not pass weights on, unless scikit-learn's metadata routing is on and its parts "
             "request them"
