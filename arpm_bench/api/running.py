@@ -9,8 +9,9 @@ from typing import Any
 from arpm_bench.analysis.tabulation import tabulate
 from arpm_bench.api.destination import require_destination, store
 from arpm_bench.api.options import Display, Options
+from arpm_bench.api.rerun.gathering import gather_study
+from arpm_bench.api.rerun.packing import pack
 from arpm_bench.api.rerun.restoring import restored
-from arpm_bench.api.rerun.storing import StudyFiles
 from arpm_bench.config.flags import Flags, Words
 from arpm_bench.config.loading import ConfigLike, load_experiment
 from arpm_bench.engine.fingerprints import hardware, libraries, task_code
@@ -190,7 +191,7 @@ def carry_out(plan: Plan, options: Options, config: ConfigLike | None = None) ->
     """
     if plan.unavailable:
         log.warning("Running without %s, which could not be downloaded.", ", ".join(plan.unavailable))
-    study = None if options.out is None else StudyFiles(config, plan.experiment, options)
+    study = None if options.out is None else gather_study(config, plan.experiment)
     named = NamedReadings(plan, options.all_readings)
     jobs = [*plan.jobs, *named.jobs]
     with options.display() as watcher, closing(Runner(jobs, options.execution, watcher)) as runner:
@@ -204,8 +205,8 @@ def carry_out(plan: Plan, options: Options, config: ConfigLike | None = None) ->
     }
     results = ReportedResults.of(tabulate(plan.experiment, plan.datasets, cells, environment, readings))
     if options.out is not None and study is not None:
-        packed = study.pack(runner.read, results.manifest["config"])
-        results = replace(results, manifest=packed.described_in(results.manifest))
+        packed = pack(study, runner.dependencies.read, results.manifest, options)
+        results = replace(results, manifest=packed.manifest)
         store(results, options.out, options.predictions, packed.files)
     if options.progress is None:  # A command prints the failures under its table.
         for failure in failures(results):

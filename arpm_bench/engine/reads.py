@@ -12,7 +12,7 @@ A result is stored with a mapping such as this one, and is good while each entry
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
@@ -83,7 +83,29 @@ def source_state(name: str, file: Path, source: bytes) -> str:
     *packages, last = name.split(".")
     if file.name == "__init__.py":
         packages.append(last)
-    return f"{'/'.join([*packages, file.name])} {hashlib.sha256(source).hexdigest()[:16]}"
+    return f"{'/'.join([*packages, file.name])} {source_digest(source)}"
+
+
+def source_digest(source: bytes) -> str:
+    """Give the state of a file with these bytes."""
+    return hashlib.sha256(source).hexdigest()[:16]
+
+
+def add_entry(read: dict[str, str], entry: str, state: str) -> None:
+    read[entry] = state if read.get(entry, state) == state else CHANGED
+
+
+def merged(reads: Iterable[Read]) -> dict[str, str]:
+    """Join what several have read."""
+    whole: dict[str, str] = {}
+    for read in reads:
+        for entry, state in list(read.items()):
+            add_entry(whole, entry, state)
+    return dict(sorted(whole.items()))
+
+
+def is_code(entry: str) -> bool:
+    return entry.startswith(("module ", "package "))
 
 
 def names_of(kind: str, read: Read) -> dict[str, str]:

@@ -8,7 +8,7 @@ import inspect
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ from arpm_bench.user_code.live import LiveObject
 from arpm_bench.user_code.live_digest import fingerprint, modules_imported_by
 
 Variable = tuple[str, ...]
-"""A module, a name in it and, if that is a class, an attribute."""
+"""A module, a name in it and, if that is a class or function, an attribute."""
 Digests = dict[Variable, str]
 
 _ONLY_FOR_SHOW = ("display", "print_changed_only")
@@ -110,7 +110,8 @@ def changed_settings() -> dict[str, Any]:
 def digests_after_import(modules: list[str]) -> Digests:
     """Import modules, and hash their variables."""
     loaded = [import_module(name) for name in modules]
-    return {variable: _digest(variable, value) for one in loaded for variable, value in _variables_in(one)}
+    variables = [pair for module in loaded for pair in _variables_in(module)]
+    return {variable: _examine(variable, value)[0] for variable, value in variables}
 
 
 @cache
@@ -168,8 +169,8 @@ def _reached_variables(modules: Iterable[str]) -> Digests:
         seen.add(name)
         if _is_users(name):
             for variable, value in _variables_in(sys.modules[name]):
-                digests[variable] = _digest(variable, value)
-                waiting |= _modules_behind(variable, value)
+                digests[variable], behind = _examine(variable, value)
+                waiting |= behind
         members = getattr(sys.modules.get(name), "__dict__", {})
         if "__path__" in members and (_is_users(name) or not members.get("__file__")):
             # After `import parts.settings`, code names only the package.
@@ -179,12 +180,12 @@ def _reached_variables(modules: Iterable[str]) -> Digests:
 
 
 def _variables_in(module: ModuleType) -> Iterator[tuple[Variable, Any]]:
-    """Yield a module's variables, and the attributes of the classes that it defines."""
+    """Yield a module's variables, and the attributes of the classes and functions that it defines."""
     for name, value in _named_members(module):
         is_submodule = isinstance(value, ModuleType) and value.__name__ == f"{module.__name__}.{name}"
         if not is_submodule and value is not os.environ:
             yield (module.__name__, name), value
-        if isinstance(value, type) and _is_definition((module.__name__, name), value):
+        if isinstance(value, type | FunctionType) and _is_definition((module.__name__, name), value):
             yield from (((module.__name__, name, key), member) for key, member in _named_members(value))
 
 
@@ -218,13 +219,15 @@ def _is_definition(variable: Variable, value: Any) -> bool:
     return place == (variable[0], variable[-1])
 
 
-def _digest(variable: Variable, value: Any) -> str:
-    return _AS_DEFINED if _is_definition(variable, value) else fingerprint(value).digest
+def _examine(variable: Variable, value: Any) -> tuple[str, Set[str]]:
+    """Hash a variable's value, and name the modules that it leads to. For a definition, the file counts."""
+    if _is_definition(variable, value):
+        return _AS_DEFINED, _modules_behind_definition(value)
+    found = fingerprint(value)
+    return found.digest, found.modules
 
 
-def _modules_behind(variable: Variable, value: Any) -> set[str]:
-    if not _is_definition(variable, value):
-        return set(fingerprint(value).modules)
+def _modules_behind_definition(value: Any) -> set[str]:
     if isinstance(value, type):
         return {base.__module__ for base in value.__mro__}
     function = inspect.unwrap(_function_behind(value))

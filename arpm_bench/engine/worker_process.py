@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import psutil
 
@@ -19,7 +20,9 @@ from arpm_bench.engine.session import Digests, Session, digests_after_import
 from arpm_bench.engine.task import compute as computing
 from arpm_bench.engine.task.task import Failure, Outcome, Task
 from arpm_bench.engine.user_parts import UserParts
-from arpm_bench.engine.witness import Witness
+from arpm_bench.engine.witness.imports import watch_imports
+from arpm_bench.engine.witness.inputs import watch_environment, watch_files
+from arpm_bench.engine.witness.readers import Readers
 from arpm_bench.user_code.files import UserCode, describe_error, importable
 from arpm_bench.user_code.live import forget_unpacked
 from arpm_bench.user_code.objects import find_object
@@ -44,7 +47,9 @@ class Order:
 
 
 class _State:
-    witness: Witness
+    """What the process keeps from one call to the next."""
+
+    readers: Readers
     dataset: Dataset
     code = UserCode()
     """The files beside a config that are importable now. Importing them for each task could be slow."""
@@ -58,7 +63,8 @@ def start(parent: int) -> int:
         os.dup2(2, 1)  # Standard output is for results, not for what estimators print.
     sys.stdout = sys.stderr
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
-    _State.witness = Witness(ENVIRONMENT)
+    _State.readers = Readers()
+    watch_imports(_State.readers)
     return os.getpid()
 
 
@@ -79,8 +85,8 @@ def begin_run(
     `same_study` is whether the folders and their code are those of the last run. Under `afresh`, the user's
     modules must keep nothing from it.
     """
-    witness = _State.witness
-    if witness.saw_user_code and not same_study:
+    readers = _State.readers
+    if readers.saw_user_code and not same_study:
         return False
     os.chdir(folder)
     sys.path[:] = search_path
@@ -89,7 +95,7 @@ def begin_run(
     _State.code = UserCode()
     forget_unpacked()
     importlib.invalidate_caches()
-    return witness.begin_run(environment) and (not afresh or witness.unload_user_modules())
+    return readers.begin_run(environment) and (not afresh or readers.unload_user_modules())
 
 
 def end_run() -> None:
@@ -105,7 +111,8 @@ def hold(dataset: Dataset) -> None:
 
 def variables_as_imported(modules: list[str]) -> Digests:
     """Hash the variables that the user's modules give themselves. Empty if one cannot be imported."""
-    _State.witness.begin_task((), stock=False)
+    _watch_inputs()
+    _State.readers.begin_task()
     with suppress(Exception, SystemExit):  # A task will meet the same error, and report it.
         return digests_after_import(modules)
     return {}
@@ -113,12 +120,13 @@ def variables_as_imported(modules: list[str]) -> Digests:
 
 def read_on_import(paths: list[str]) -> dict[str, str]:
     """List what it takes to import some modules, or the objects at some import paths."""
-    _State.witness.begin_task((), stock=False)
+    _watch_inputs()
+    _State.readers.begin_task()
     for path in paths:
         with suppress(Exception, SystemExit):
             find = find_object if "." in path else importlib.import_module
             find(path)
-    return _State.witness.read_by_task({path.partition(".")[0] for path in paths}, ())
+    return _State.readers.read_by_task({path.partition(".")[0] for path in paths})
 
 
 def warm_up(order: Order) -> None:
@@ -136,7 +144,7 @@ def compute(order: Order) -> Outcome | Failure:
         return Failure(describe_error(error, order.task.method.code), traceback.format_exc())
     if isinstance(result, Failure) or parts.stock:
         return result
-    return replace(result, read=result.read | _State.witness.read_by_task(parts.packages, parts.sent))
+    return replace(result, read=result.read | _State.readers.read_by_task(parts.packages, parts.sent))
 
 
 @contextmanager
@@ -150,6 +158,15 @@ def _ready_for(order: Order) -> Iterator[UserParts]:
         _State.imports.close()
         _State.imports.enter_context(importable(code))
         _State.code = code
-    _State.witness.begin_task(parts.codes, parts.stock)
+    if not parts.stock:
+        _watch_inputs()
+    _State.readers.begin_task(parts.codes)
     with order.session.applied():
         yield parts
+
+
+@cache
+def _watch_inputs() -> None:
+    """Begin when the user's code first runs, since an audit hook slows every process that has one."""
+    watch_files(_State.readers)
+    watch_environment(_State.readers, ignored=ENVIRONMENT)

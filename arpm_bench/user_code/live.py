@@ -73,6 +73,8 @@ def _unpack(packed: bytes) -> Any:
 def forget_unpacked() -> None:
     """Let go of the objects of an earlier run, and of whatever their code has kept."""
     _unpack.cache_clear()
+    # Else a class that arrives again is laid over its old self, which keeps any attribute that has gone.
+    cloudpickle.cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.clear()
 
 
 def unfitted_copy(value: Any) -> Any:

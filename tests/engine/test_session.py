@@ -24,6 +24,7 @@ class Defaults:
 def one(): return 1
 def two(): return 2
 chosen = one
+def tagged(): return getattr(tagged, "k", 1)
 @functools.cache
 def remembered(): return K
 """
@@ -34,6 +35,7 @@ USES = {
     "item": ("from settings import OPTIONS", "OPTIONS['k']"),
     "class_attribute": ("from settings import Defaults", "Defaults().k"),
     "function": ("import settings", "settings.chosen()"),
+    "function_attribute": ("from settings import tagged", "tagged()"),
     "new": ("import settings", "getattr(settings, 'EXTRA', 1)"),
     "remembered": ("from settings import remembered", "remembered()"),
     "in_a_plain_folder": ("import folder.more", "folder.more.K"),
@@ -55,7 +57,7 @@ def test_a_variable_that_is_set_in_the_users_module_gives_the_sessions_figure(pr
 
     for value, function in ((2, settings.two), (3, lambda: 3)):
         settings.K = settings.OPTIONS["k"] = settings.Defaults.k = settings.EXTRA = more.K = value
-        settings.chosen = function
+        settings.chosen, settings.tagged.k = function, value
         assert figures(measure(config)) == dict.fromkeys(methods, value) | dict.fromkeys(unmoved, 1)
     assert set(cached(config).values()) == {2}
 
@@ -77,3 +79,11 @@ def test_scikit_learns_settings_reach_the_worker_and_the_cache_key(measure):
     assert expected[0] > expected[1] + 10
     with sklearn.config_context(display="text"):
         assert cached(config) == {"M": 3}
+
+
+def test_a_notebooks_class_arrives_as_it_is_now(measure):
+    model = from_notebook("getattr(self, 'shift', 1)")
+    type(model).shift = 2
+    assert figures(measure(study({"M": model}))) == {"M": 2}
+    del type(model).shift
+    assert figures(measure(study({"M": model}))) == {"M": 1}

@@ -170,7 +170,10 @@ def test_beside_a_config_only_the_files_that_were_imported_count(tmp_path, monke
 def test_the_environment_counts_and_a_fits_own_scratch_files_do_not(tmp_path, monkeypatch, measure):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ARPM_BENCH_SHIFT", "1")
-    scratch = "def get():\n    np.save('s.npy', np.random.rand())\n    np.load('s.npy')\n    return 5"
+    scratch = (
+        "def get():\n    try: open('memo')\n    except OSError: open('memo', 'w')\n"
+        "    np.save('s.npy', np.random.rand())\n    np.load('s.npy')\n    return 5"
+    )
     write({"mine.py": constant("settings['ARPM_BENCH_SHIFT']", "from os import environ as settings")})
     write({"scratch.py": constant("get()", scratch)})
     config = study({"Mine": {"estimator": "mine.Constant"}, "Scratch": {"estimator": "scratch.Constant"}})

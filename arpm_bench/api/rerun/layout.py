@@ -13,6 +13,8 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
+from arpm_bench.data.readers.files import split_at_file
+
 
 class Layout:
     def __init__(self, bases: Sequence[Path], files: Iterable[Path]) -> None:
@@ -34,8 +36,10 @@ class Layout:
 
     def way(self, start: Path, end: Path) -> str:
         """Give the relative path that leads from a stored folder to a stored file or folder."""
-        place = self.of_folder(end) if end.is_dir() else self.of_file(end)
-        return posixpath.relpath(f"/{place}", f"/{self.of_folder(start)}")
+        file, member = split_at_file(end)
+        place = self.of_folder(end) if end.is_dir() else posixpath.join(self.of_file(file), member or "")
+        way = posixpath.relpath(f"/{place}", f"/{self.of_folder(start)}")
+        return way if "/" in way else f"./{way}"  # So that it cannot pass for a name in the catalogue.
 
     def _tree_of(self, folder: Path) -> Path:
         """Find the outermost base that a path starts with, as it is spelled."""

@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 import sklearn
 
 from arpm_bench.api.options import Options
+from arpm_bench.api.rerun.gathering import sha256_of
 from arpm_bench.api.rerun.software import other_versions
-from arpm_bench.api.rerun.storing import sha256_of
 from arpm_bench.config.extends import bundled_configs
 from arpm_bench.config.flags import Flags
 from arpm_bench.config.loading import ConfigLike

@@ -6,14 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from typing import Any
 
 from arpm_bench import __version__
+from arpm_bench.api.rerun.gathering import StudyFiles, ships
 from arpm_bench.engine.fingerprints import LIBRARIES
+from arpm_bench.engine.job import Job
 from arpm_bench.engine.packages import is_covered, is_installed, roots, versions_behind
 from arpm_bench.engine.reads import Read, names_of, source_files
+from arpm_bench.engine.user_parts import UserParts
 from arpm_bench.engine.worker import ask_a_worker
 from arpm_bench.engine.worker_process import read_on_import
 from arpm_bench.user_code.files import UserCode, package_of
+from arpm_bench.user_code.metric_function import MetricFunction
+from arpm_bench.user_code.objects import references_in
 
 _ALWAYS = (*LIBRARIES, "pandas", "pyarrow")
 
@@ -48,7 +54,9 @@ class Software:
         own = []
         for path in paths:
             package = path.partition(".")[0]
-            if package in beside or is_covered(package) or package not in sys.modules:
+            module = sys.modules.get(path.rpartition(".")[0] or path)
+            is_known = Path(getattr(module, "__file__", None) or "") in self.modules
+            if is_known or package in beside or is_covered(package) or package not in sys.modules:
                 continue
             if all(is_installed(str(root)) for root in roots(package)):
                 self.packages.add(package)
@@ -74,9 +82,28 @@ class Software:
                 return
 
 
+def software_of(study: StudyFiles, read: Mapping[Job, Read], stored_config: Any) -> Software:
+    """Gather it from what each job's fits have read, and from the config as the manifest has it."""
+    software = Software()
+    functions = [metric.scorer for metric in study.metrics if isinstance(metric.scorer, MetricFunction)]
+    codes = [*study.experiment.code, *(function.code for function in functions)]
+    references = [*references_in(stored_config), *(function.reference for function in functions)]
+    references += [package for code in codes for package in code.imports]
+    for job, one in read.items():
+        own = UserParts.of(job.method, job.metric).codes
+        software.add_read(one, own)
+        codes += own
+    codes += [method.code for column in study.experiment.columns.values() for method in column.entries]
+    software.add_loaded(codes)
+    if study.config is not None:
+        software.add_named([path for path in references if isinstance(path, str)], codes)
+    software.modules = {file: source for file, source in software.modules.items() if not ships(file)}
+    return software
+
+
 def other_versions(requirements: str) -> Iterator[str]:
     """Say where this installation differs from a requirements.txt of ours."""
-    then: Mapping[str, str] = dict(re.findall(r"(?m)^(?:# )?([\w.-]+)(?:==| )(\d\S*)\s*$", requirements))
+    then = dict(re.findall(r"(?m)^(?:# )?([\w.-]+)(?:==| )(\d\S*)\s*$", requirements))
     for name, number in then.items():
         if (now := _installed(name)) != number:
             yield f"{name} was {number}, and is {now}"

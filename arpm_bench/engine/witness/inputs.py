@@ -1,0 +1,140 @@
+"""Watching the files that are opened, the folders that are listed, and the environment."""
+
+import os
+import sys
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from arpm_bench.engine.packages import is_installed
+from arpm_bench.engine.reads import MISSING, state_of, text_state
+from arpm_bench.engine.witness.readers import Readers, callers, module_of
+
+_IMPORT_SYSTEM = ("importlib", "_frozen_importlib")
+_OWN_BOOKKEEPING = ("linecache", "joblib._store_backends")
+"""These read source to show it in a warning, and the cache of `Pipeline(memory=...)`."""
+_NOT_FILES = ("/dev/", "/proc/", "/sys/")
+_COMPILED_COPIES = (".pyc", ".nbi", ".nbc")
+_WRITING = os.O_WRONLY | os.O_TRUNC | os.O_APPEND | os.O_EXCL
+
+
+def watch_files(readers: Readers) -> None:
+    """Add an audit hook, for the whole process."""
+    handlers: dict[str, Callable[..., None]] = {
+        "open": _opened,
+        "os.listdir": _listed,
+        "os.scandir": _listed,
+        "os.mkdir": _made,
+        "ctypes.dlopen": _loading_library,
+        "sqlite3.connect": _connected,
+        "import": _loading_extension,
+    }
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in handlers and readers.watching:
+            with readers.unwatched(), suppress(OSError, ValueError):
+                handlers[event](readers, sys._getframe(1), *arguments)
+
+    sys.addaudithook(hook)
+
+
+def watch_environment(readers: Readers, ignored: Collection[str]) -> None:
+    """Note each variable that the user's code looks up, but for those that the worker sets for itself."""
+    kind = type(os.environ)
+
+    def look_up(environment: Any, name: str) -> str:
+        frame = sys._getframe(1)
+        if readers.watching and name not in ignored and _asked_by_user(readers, frame):
+            _note(readers, frame, f"environment {name}", text_state(readers.environment.get(name)))
+        return kind.__getitem__(environment, name)
+
+    os.environ.__class__ = type(kind.__name__, (kind,), {"__getitem__": look_up})
+
+
+def _opened(readers: Readers, frame: FrameType, path: Any, mode: Any, flags: int) -> None:
+    if flags & _WRITING:
+        _made(readers, frame, path)
+    else:
+        _note_file(readers, frame, path)
+
+
+def _made(readers: Readers, frame: FrameType, path: Any, *details: Any) -> None:
+    """A task's own scratch files and logs are no input, even if it looked for them first."""
+    name = _input_name(readers, path)
+    if not name or Path(name).is_dir():
+        return
+    readers.written.add(Path(name).absolute())
+    for keeper in readers.keepers(frame):
+        if keeper.read.get(f"file {name}") == MISSING:
+            del keeper.read[f"file {name}"]
+
+
+def _listed(readers: Readers, frame: FrameType, path: Any) -> None:
+    if _asked_by_user(readers, frame) and (name := _input_name(readers, path or ".")):
+        _note(readers, frame, f"folder {name}", state_of(f"folder {name}"))
+
+
+def _connected(readers: Readers, frame: FrameType, database: Any) -> None:
+    file = os.fsdecode(database).removeprefix("file:").partition("?")[0]
+    if Path(file).is_file():
+        _note_file(readers, frame, file)
+        _note_file(readers, frame, f"{file}-wal")
+
+
+def _loading_library(readers: Readers, frame: FrameType, path: Any) -> None:
+    if _asked_by_user(readers, frame):
+        _note_file(readers, frame, path)
+
+
+def _loading_extension(readers: Readers, frame: FrameType, name: str, file: str | None, *search: Any) -> None:
+    if file and not is_installed(file):
+        package, _, rest = name.partition(".")
+        reader = readers.of_package(package) if rest else readers.of_package(package, file)
+        reader.compiled = True
+        reader.note(f"file {file}", state_of(f"file {file}"))
+        readers.saw_user_code = True
+
+
+def _note_file(readers: Readers, frame: FrameType, path: Any) -> None:
+    if (name := _input_name(readers, path)) and not _is_for_a_library(readers, frame):
+        _note(readers, frame, f"file {name}", state_of(f"file {name}"))
+
+
+def _note(readers: Readers, frame: FrameType, entry: str, state: str) -> None:
+    readers.saw_user_code = True
+    for keeper in readers.keepers(frame):
+        keeper.note(entry, state)
+
+
+def _input_name(readers: Readers, path: Any) -> str:
+    """Name a path as the next run should look for it. Empty if it is no input of the user's."""
+    if path is None or isinstance(path, int):
+        return ""
+    given = Path(os.fsdecode(path))
+    full = given.absolute()
+    if str(full).startswith(_NOT_FILES) or full.suffix in _COMPILED_COPIES or is_installed(str(full)):
+        return ""
+    if not readers.written.isdisjoint([full, *full.parents]):
+        return ""
+    return str(given if Path.cwd() == readers.folder else full)
+
+
+def _asked_by_user(readers: Readers, frame: FrameType) -> bool:
+    """Whether the user's code made a call, itself or through the standard library."""
+    for caller in callers(frame):
+        module = module_of(caller)
+        if module.startswith(_IMPORT_SYSTEM) or module.partition(".")[0] not in sys.stdlib_module_names:
+            return readers.is_users(caller)
+    return False
+
+
+def _is_for_a_library(readers: Readers, frame: FrameType) -> bool:
+    """Whether a library opens a file for itself, as when it reads its settings on being imported."""
+    for caller in callers(frame):
+        if readers.is_users(caller):
+            return False
+        if caller.f_code.co_name == "<module>" or module_of(caller) in _OWN_BOOKKEEPING:
+            return True
+    return False
