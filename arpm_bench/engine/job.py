@@ -46,6 +46,11 @@ class Job:
         """How the grid point is chosen; empty if there is only one."""
         return self.method.select if len(self.method.points) > 1 else ""
 
+    @property
+    def is_tuned(self) -> bool:
+        """Whether a worker chooses the point, by the metric."""
+        return self.select not in ("", "best")
+
     @cached_property
     def outputs(self) -> tuple[Output, ...]:
         """What the tasks predict. A search gives only what it needs, so that `also` cannot sway it."""
@@ -78,7 +83,7 @@ class Job:
         data = self.dataset
         rows = [data.raw_digest if self.method.raw else data.digest, data.classes]
         search = [self.select, self.sweeps] if self.select else []
-        if self.select not in ("", "best"):
+        if self.is_tuned:
             search += [self.metric.described(), self.metric_code, data.positive, self.splits.cv.pooled]
         return digest_of([rows, self.method.digest, self.outputs, search, self.code, libraries()])
 
@@ -90,8 +95,10 @@ class Job:
             inner = f"-{digest_of(tuning.protocol)[:16]}" if tuning else ""
             for number in range(1 if self.select == "once" else self.method.seeds):
                 seed = model_seed(self.splits.cv.seed, split.repeat, split.fold, number)
-                how = (self.outputs, tuning, self.sweeps, next(earlier, None))
-                task = Task(self.dataset.name, self.method, split, seed, *how)
+                known = next(earlier, None)
+                task = Task(
+                    self.dataset.name, self.method, split, seed, self.outputs, tuning, self.sweeps, known
+                )
                 yield f"{split.digest}-{seed}{inner}", task
 
     def at(self, point: Point) -> "Job":

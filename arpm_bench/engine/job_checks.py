@@ -6,10 +6,9 @@ from typing import Any
 
 from sklearn.model_selection import TimeSeriesSplit
 from sklearn.pipeline import Pipeline
-from sklearn.utils.metadata_routing import get_routing_for_object
 
 from arpm_bench.engine.job import Job
-from arpm_bench.engine.task.metadata import parts_of, routes_weights, weight_keyword
+from arpm_bench.engine.task.metadata import may_use_groups, parts_of, routes_weights, weight_keyword
 from arpm_bench.errors import InputError
 from arpm_bench.method import Method
 from arpm_bench.user_code.files import importable
@@ -53,21 +52,21 @@ def _require_weights(job: Job, estimator: Any) -> None:
         ) from None
     for search in _parts_that_split(estimator):
         if isinstance(getattr(search, "estimator", None), Pipeline) and hasattr(search, "scoring"):
-            log.warning(
+            message = (
                 "%s: in %s, %s fits its pipeline with the weights, but scores it without them. "
-                "Give the grid as the method's `grid`, which uses them for both.",
-                *(job.dataset.name, job.name, type(search).__name__),
+                "Give the grid as the method's `grid`, which uses them for both."
             )
+            log.warning(message, job.dataset.name, job.name, type(search).__name__)
 
 
 def _warn_of_tuning_on_the_future(job: Job) -> None:
     inner = job.splits.cv.inner
     if job.select == "nested" and not (inner and inner.splitter is not None):
-        log.warning(
+        message = (
             "%s: the splits follow the order of the rows, but %s is tuned on shuffled ones, which train on "
-            "the future. Set cv.inner to a splitter such as TimeSeriesSplit.",
-            *(job.dataset.name, job.name),
+            "the future. Set cv.inner to a splitter such as TimeSeriesSplit."
         )
+        log.warning(message, job.dataset.name, job.name)
 
 
 def _parts_that_split(estimator: Any) -> list[Any]:
@@ -77,7 +76,7 @@ def _parts_that_split(estimator: Any) -> list[Any]:
 
 def _warn_of_own_splits(job: Job, part: Any) -> None:
     names = (job.dataset.name, type(part).__name__, job.name)
-    if job.dataset.groups is not None and not get_routing_for_object(part.cv).consumes("split", ["groups"]):
+    if job.dataset.groups is not None and not may_use_groups(part.cv):
         log.warning(
             "%s: the inner splitter of %s in %s puts a group on both sides, which flatters the scores that "
             "it tunes by. Give it cv=GroupKFold().",

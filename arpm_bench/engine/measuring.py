@@ -26,12 +26,12 @@ from arpm_bench.engine.task.bias import corrected_estimate
 from arpm_bench.engine.task.selection import choose_on_test_folds
 from arpm_bench.engine.task.selectors import EmptySelectorWarning
 from arpm_bench.engine.task.task import Failure, Outcome
-from arpm_bench.errors import InputError
 from arpm_bench.method import digest_of
 from arpm_bench.metrics import Metric
 from arpm_bench.results.cells import Cell, CurvePoint
 from arpm_bench.scoring import Floats
 from arpm_bench.user_code.files import one_line
+from arpm_bench.user_code.metric_function import MetricError
 
 log = logging.getLogger(__name__)
 
@@ -67,18 +67,21 @@ def _warn_of_empty_selectors(cells: Sequence[Cell]) -> None:
 def measure(jobs: Sequence[Job], runner: Runner, curves: bool = False) -> list[Cell]:
     """Run and score the jobs and, with `curves`, make those that they ask for."""
     first = runner.gather([resumed(job, runner) for job in jobs])
-    cells = {job: _cell(job, outcomes, runner) for job, outcomes in first.items()}
-    done = {
-        job: found for job, found in first.items() if isinstance(found, list) and cells[job].status == "ok"
-    }
-    refits = {job: job.at(cells[job].point) for job in done if _needs_refit(job, done[job])}
-    tuned = [job for job in done if curves and job.curves and job.select not in ("", "best")]
-    grids = {job: resumed(job.on_test_rows(), runner) for job in tuned}
-    second = runner.gather([*refits.values(), *grids.values()]) if refits or grids else {}
+    cells, refits, grids = {}, {}, {}
+    for job, outcomes in first.items():
+        cells[job] = _cell(job, outcomes, runner)
+        if isinstance(outcomes, Failure) or cells[job].status != "ok":
+            continue
+        if _needs_refit(job, outcomes):
+            refits[job] = job.at(cells[job].point)
+        if curves and job.curves and job.is_tuned:
+            grids[job] = resumed(job.on_test_rows(), runner), outcomes
+    again = [*refits.values(), *(grid for grid, _ in grids.values())]
+    second = runner.gather(again) if again else {}
     for job, refit in refits.items():
         cells[job] = _with_refit(cells[job], _cell(refit, second[refit], runner))
-    for job, grid in grids.items():
-        cells[job] = _with_curves(cells[job], done[job], grid, second[grid])
+    for job, (grid, search) in grids.items():
+        cells[job] = _with_curves(cells[job], search, grid, second[grid])
     return list(cells.values())
 
 
@@ -116,8 +119,11 @@ def _with_curves(cell: Cell, search: Sequence[Outcome], grid: Job, outcomes: lis
         return cell
     if isinstance(outcomes, Failure):
         return replace(cell, notes=(*cell.notes, f"there are no curves: {outcomes.reason}"))
-    with warnings.catch_warnings(action="ignore"):
-        return replace(cell, curves=tuned_curves(search, Finished(grid, outcomes)))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return replace(cell, curves=tuned_curves(search, Finished(grid, outcomes)))
+    except MetricError as error:
+        return replace(cell, notes=(*cell.notes, f"there are no curves: {error}"))
 
 
 def _cell(job: Job, outcomes: list[Outcome] | Failure, runner: Runner) -> Cell:
@@ -129,7 +135,7 @@ def _cell(job: Job, outcomes: list[Outcome] | Failure, runner: Runner) -> Cell:
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
             cell = _scored(cell, job, outcomes, runner)
-        except InputError as error:
+        except MetricError as error:
             return replace(cell, status="failed", reason=str(error))
     if cell.status != "ok":
         return cell
@@ -175,7 +181,7 @@ def _further_scores(finished: Finished, metric: Metric, best: int) -> tuple[floa
     """Score a metric of `also`. If a user's function fails, that costs the cell only these figures."""
     try:
         return tuple(finished.scores(metric)[:, best].tolist())
-    except InputError as error:
+    except MetricError as error:
         log.warning("%s on %s: %s", finished.job.name, finished.job.dataset.name, error)
         return (math.nan,) * len(finished.job.splits.scored_together(metric))
 

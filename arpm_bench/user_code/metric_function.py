@@ -18,6 +18,10 @@ from arpm_bench.user_code.live import LiveObject
 from arpm_bench.user_code.objects import find_object, resolve
 
 
+class MetricError(InputError):
+    """A user's function could not score the predictions."""
+
+
 @dataclass(frozen=True, eq=False)
 class MetricFunction:
     """A function of the truth and a model's output, or a scorer that holds one. It can go to a worker."""
@@ -133,7 +137,7 @@ class MetricFunction:
                     except Exception as error:
                         causes.append(f"the metric {self.name} failed: {describe_error(error, self.code)}")
         if causes and len(causes) == len(counts) * len(usable):
-            raise InputError(causes[0])
+            raise MetricError(causes[0])
         for cause in dict.fromkeys(causes):
             warnings.warn(cause, stacklevel=2)
         return np.where(np.isfinite(scores), scores, np.nan)
@@ -158,7 +162,9 @@ class MetricFunction:
         """Take the `pos_label` that was given, else the data set's, else the default or the last class."""
         stated = self.function.keywords.get("pos_label")
         if stated is not None and stated not in labels:
-            raise InputError(f"the metric {self.name} has pos_label {stated!r}, but the classes are {labels}")
+            raise MetricError(
+                f"the metric {self.name} has pos_label {stated!r}, but the classes are {labels}"
+            )
         if stated is None and positive is not None:
             return positive
         label = self.signature.parameters["pos_label"].default

@@ -11,7 +11,7 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.datasets import load_iris
-from sklearn.ensemble import StackingClassifier
+from sklearn.ensemble import AdaBoostClassifier, StackingClassifier
 from sklearn.feature_selection import RFECV
 from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.metrics import r2_score
@@ -77,6 +77,12 @@ def test_an_inner_splitter_gets_the_groups(scores, in_a_grid, caplog):
     cv = {"splitter": GroupKFold(2), "inner": GroupKFold(2)}
     assert scores(method, cv=cv, groups=GROUPS) == pytest.approx(expected)
     assert "both sides, which" not in caplog.text
+
+
+def test_a_search_gets_the_groups_where_scikit_learn_cannot_route_them(scores):
+    search = GridSearchCV(AdaBoostClassifier(random_state=0), {"n_estimators": [1, 2]}, cv=GroupKFold(2))
+    expected = cross_val_score(search, X, Y, groups=GROUPS, cv=GroupKFold(2), params={"groups": GROUPS})
+    assert scores(search, cv=GroupKFold(2), groups=GROUPS) == pytest.approx(expected)
 
 
 def test_a_search_that_ignores_the_groups_gets_a_warning(scores, caplog):

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.split import Rows
 from arpm_bench.engine.task.selection import Predicted, pool, score_rows
-from arpm_bench.errors import InputError
 from arpm_bench.metrics import Metric
 from arpm_bench.scoring import Floats, best_point
+from arpm_bench.user_code.metric_function import MetricError
 
 DRAWS = 1000
 OWN_METRIC_DRAWS = 200
@@ -68,7 +68,7 @@ def _draw_scorer(
     def by_metric(counts: Floats, points: slice) -> Floats:
         try:
             return score_rows(metric, dataset, rows, predictions[points], counts[:, units])
-        except InputError:  # A user's function may refuse a draw that lacks a class.
+        except MetricError:  # A user's function may refuse a draw that lacks a class.
             return np.full((len(counts), len(predictions[points])), np.nan)
 
     if metric.row_term is None:

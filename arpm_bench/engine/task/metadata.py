@@ -15,6 +15,8 @@ _PASS_ON_TO = {"BaseSearchCV": "estimator", "RFE": "estimator", "TransformedTarg
 """Classes of scikit-learn's whose `fit` hands its keywords to one of their parameters."""
 _COMMITTEES = {"_BaseVoting", "_BaseStacking"}
 """Those that hand `sample_weight` to each of their members."""
+_TAKE_GROUPS = {"BaseSearchCV", "RFECV"}
+"""Those that hand `groups` to their splitter without routing."""
 
 
 def fit_on(estimator: Any, fold: Fold, quick: bool) -> Any:
@@ -23,8 +25,12 @@ def fit_on(estimator: Any, fold: Fold, quick: bool) -> Any:
     arguments: dict[str, Any] = {}
     if fold.weights is not None:
         arguments["sample_weight" if routed else weight_keyword(estimator)] = fold.weights.copy()
-    if fold.groups is not None and asks_for(estimator, "groups"):
-        arguments["groups" if routed else _last_step(estimator)[0] + "groups"] = fold.groups
+    if fold.groups is not None:
+        prefix, last = _last_step(estimator)
+        if routed and asks_for(estimator, "groups"):
+            arguments["groups"] = fold.groups
+        elif not routed and _kinds_of(last) & _TAKE_GROUPS and may_use_groups(last.cv):
+            arguments[f"{prefix}groups"] = fold.groups
     model = quicker(estimator) if quick else estimator
     with config_context(enable_metadata_routing=routed if arguments else None):
         model.fit(fold.X, fold.y, **arguments)
@@ -49,8 +55,15 @@ def asks_for(estimator: Any, name: str) -> bool:
     try:
         with config_context(enable_metadata_routing=True):
             return any(get_routing_for_object(part).consumes("fit", [name]) for part in parts_of(estimator))
-    except NotImplementedError:  # AdaBoost has no routing.
+    except Exception:  # Some estimators, such as AdaBoost, have no routing.
         return False
+
+
+def may_use_groups(cv: Any) -> bool:
+    """Whether a `cv` parameter is one of scikit-learn's splitters by group, or a splitter of the user's."""
+    if not type(cv).__module__.startswith("sklearn."):
+        return hasattr(cv, "split")
+    return bool(get_routing_for_object(cv).consumes("split", ["groups"]))
 
 
 def parts_of(estimator: Any) -> list[Any]:
@@ -65,7 +78,7 @@ def weight_keyword(estimator: Any) -> str:
     SVC() -> "sample_weight";  make_pipeline(StandardScaler(), SVC()) -> "svc__sample_weight"
     """
     prefix, model = _last_step(estimator)
-    name, kinds = type(model).__name__, {kind.__name__ for kind in type(model).__mro__}
+    name, kinds = type(model).__name__, _kinds_of(model)
     for _, step in estimator.steps if prefix else ():
         if hasattr(step, "fit_resample"):
             raise InputError(f"{type(step).__name__} changes the rows, and cannot keep their weights")
@@ -84,6 +97,11 @@ def weight_keyword(estimator: Any) -> str:
             "request them"
         )
     raise InputError(f"the fit of {name} takes no sample_weight")
+
+
+def _kinds_of(estimator: Any) -> set[str]:
+    """Name its class and those that it inherits from, some of which scikit-learn does not export."""
+    return {kind.__name__ for kind in type(estimator).__mro__}
 
 
 def _last_step(estimator: Any) -> tuple[str, Any]:
