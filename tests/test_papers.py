@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from sklearn.model_selection import ShuffleSplit
 
-from arpm_bench import run
+from arpm_bench import read_results, run
 from arpm_bench.cli.papers import papers
 from arpm_bench.config import extends, library
 from arpm_bench.config.downloaded_tables import downloaded_tables
@@ -19,6 +19,8 @@ from arpm_bench.data.loading import load
 from arpm_bench.data.source import Source
 from arpm_bench.errors import UnavailableError
 from arpm_bench.locations import CONFIGS, PAPERS
+from scripts import leaderboards
+from scripts.papers import REFERENCE
 
 
 def quirk(file):
@@ -148,3 +150,11 @@ def test_tabarenas_forest_gives_the_authors_errors_to_six_digits(outside, monkey
     monkeypatch.setenv("ARPM_BENCH_MIRROR", str(outside / "leaderboards" / "mirror"))
     summary = measure("tabarena", datasets=["diabetes", "website_phishing"]).summary
     assert summary["mean"].tolist() == pytest.approx(summary["published"].tolist(), rel=1e-6)
+
+
+@pytest.mark.parametrize("name", leaderboards.RUNS)
+def test_a_stored_run_has_a_leaderboard_but_no_figure_of_a_rival(name):
+    results = read_results(REFERENCE / name)
+    assert len(results.leaderboard) > 70
+    assert set(results.long["method"]) == set(results.summary["method"])
+    assert results.margins.empty

@@ -1,0 +1,123 @@
+"""Placing a method among published columns, from the command line and from Python."""
+
+import pandas as pd
+import pytest
+from sklearn.dummy import DummyRegressor
+from sklearn.naive_bayes import GaussianNB
+
+from arpm_bench.api.ranking import rank
+from arpm_bench.config.contender import Contender
+from arpm_bench.errors import InputError
+from arpm_bench.report.placement import ordinal
+
+NB = "sklearn.naive_bayes.GaussianNB"
+CONFIG = """
+task: mixed
+metric: {binary: accuracy, multiclass: accuracy}
+datasets: [iris, wine, yacht, fourclass, glass, own.csv]
+cv: {folds: 3, repeats: 1}
+methods:
+  Oracle: {estimator: not_installed.Oracle, optional: true}
+published: {path: paper.csv, rivals: true, values: accuracy}
+"""
+PAPER = """dataset,Oracle,Coin
+iris,99.9,30.0
+wine,99.9,30.0
+yacht,0.1,90.0
+fourclass,10.0,50.0
+own,100.0,1.0
+"""
+MINE = """
+from sklearn.naive_bayes import GaussianNB
+
+class Classifier(GaussianNB):
+    def fit(self, X, y):
+        assert X.shape[1] != 13, "too wide"
+        return super().fit(X, y)
+"""
+
+
+@pytest.fixture(autouse=True)
+def benchmark(tmp_path, monkeypatch, shared_worker):
+    monkeypatch.chdir(tmp_path)
+    own = "x,class\n" + "".join(f"{row * 7 % 401}.5,{'ab'[row % 2]}\n" for row in range(400))
+    for name, text in {"bench.yaml": CONFIG, "paper.csv": PAPER, "mine.py": MINE, "own.csv": own}.items():
+        (tmp_path / name).write_text(text)
+
+
+def test_a_classifier_and_a_regressor_are_placed_on_the_sets_that_can_be_had():
+    results = rank("bench.yaml", GaussianNB(), DummyRegressor(), name="Mine", jobs=1)
+    board = results.leaderboard[["method", "source", "mean_rank", "datasets"]]
+    assert board.values.tolist() == [
+        ["Oracle", "published", 1, 4],
+        ["Mine", "measured", 2, 4],
+        ["Coin", "published", 3, 4],
+    ]
+    assert results.answer.startswith(
+        "Mine comes 2nd of 3 (95% interval: 2nd to 2nd) on 4 of bench's 5 data sets. "
+        "It beats Coin; loses to Oracle. This is not an official rating."
+    )
+    assert "may not be the authors'" in results.answer
+    assert "for want of a download: fourclass" in results.answer
+
+
+def test_a_lone_regressor_runs_on_the_regressions():
+    assert rank("bench.yaml", DummyRegressor(), jobs=1).summary["dataset"].tolist() == ["yacht"]
+
+
+def test_a_failed_cell_takes_last_place_and_the_folder_has_the_leaderboard(call, tmp_path):
+    done = call("rank", "bench.yaml", "mine.Classifier", "--max-rows", 200, "--jobs", 1)
+    assert done.returncode == 1
+    assert "To fit: mine on 3 of bench's 5 data sets" in done.stderr
+    assert "mine failed on wine, and takes last place there." in " ".join(done.stdout.split())
+    folder = tmp_path / "results" / "bench-mine-200rows"
+    own = pd.read_csv(folder / "leaderboard.csv").set_index("method").loc["mine"]
+    assert (own["mean_rank"], own["datasets"], own["imputed"]) == (2.5, 2, 1)
+    assert (folder / "figures" / "leaderboard.pdf").is_file()
+
+
+def test_a_dry_run_says_what_it_would_download_and_writes_nothing(call, tmp_path):
+    done = call("rank", "bench.yaml", NB, "--dry-run")
+    assert "To download: 1 data set (fourclass)." in done.stdout
+    assert not (tmp_path / "results").exists()
+
+
+def test_with_no_estimator_the_published_columns_are_rated_alone(call, tmp_path):
+    done = call("rank", "bench.yaml", "--out", "board")
+    assert done.stdout.startswith("The published figures of 2 methods on bench's 5 data sets.")
+    assert pd.read_csv(tmp_path / "board" / "leaderboard.csv")["win_rate"].tolist() == [0.8, 0.2]
+    assert len(rank("table2").leaderboard) == 8
+
+
+@pytest.mark.parametrize(
+    ("arguments", "keywords", "message"),
+    [
+        (["beyond", NB], {}, "no published table"),
+        (["bench.yaml", NB, NB, NB], {}, "there are 3 estimators"),
+        (["bench.yaml", "sklearn.dummy.DummyRegressor", NB], {}, "classifier"),
+        (["bench.yaml", NB], {"name": "Oracle"}, "already has a column"),
+        (["bench.yaml", NB], {"name": "coin"}, "already has a column"),
+        (["bench.yaml"], {"name": "Mine"}, "describe an estimator"),
+        (["table2", NB], {"max_rows": 10}, "every data set has more rows"),
+        (["table2", NB], {"metric": "mcc"}, "of another metric"),
+        (["table2", NB], {"datasets": "iris"}, "no data set has published figures"),
+        (["table2", NB], {"input": "cooked"}, "prepared or raw"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_runs(arguments, keywords, message):
+    with pytest.raises(InputError, match=message):
+        rank(*arguments, **keywords)
+
+
+def test_default_names_and_ordinals():
+    pairs = [["a.NetClassifier"], ["a.NetClassifier", "a.NetRegressor"], ["a.b.Classifier"], [GaussianNB()]]
+    assert [Contender.of(pair, None).name for pair in pairs] == ["NetClassifier", "Net", "b", "GaussianNB"]
+    assert list(map(ordinal, [1, 2, 3, 4, 11, 22, 113])) == [
+        "1st",
+        "2nd",
+        "3rd",
+        "4th",
+        "11th",
+        "22nd",
+        "113th",
+    ]
