@@ -8,6 +8,8 @@ import pandas as pd
 from arpm_bench.comparison.leaderboard import Place, leaderboard, place_of
 from arpm_bench.comparison.long_table import Scale, Score, long_table
 from arpm_bench.config.experiment import Experiment
+from arpm_bench.config.schema import DatasetEntry
+from arpm_bench.data.loading import load
 from arpm_bench.data.named import entry_of
 from arpm_bench.published.options import Published
 from arpm_bench.published.stored import stored_cells
@@ -69,10 +71,8 @@ def published_of(experiment: Experiment) -> Published:
 
 
 def stored_standings(experiment: Experiment) -> Standings:
-    """Rate the published columns alone, on the experiment's data sets. Reads no data."""
-    scales = {
-        source.name: Scale.of(experiment.metric_for(source.name)) for source in experiment.config.datasets
-    }
+    """Rate the published columns alone, on the experiment's data sets."""
+    scales = {source.name: _scale_of(experiment, source) for source in experiment.config.datasets}
     figures = {key: figure for key, figure in experiment.figures.items() if key[0] in scales}
     long = long_table(
         Score(dataset, method, figure.mean, scales[dataset], "published", figure.imputed)
@@ -85,6 +85,14 @@ def stored_standings(experiment: Experiment) -> Standings:
         datasets=list(long["dataset"].unique()),
         seconds=seconds.groupby(long["method"]).mean().dropna().to_dict(),
     )
+
+
+def _scale_of(experiment: Experiment, source: DatasetEntry) -> Scale:
+    """Find how to read a data set's figures. The set is read only if nothing else tells its metric."""
+    config = experiment.config
+    is_known = len(set(config.metrics_of(source).values())) == 1
+    kind = None if is_known else load(source, task=config.task).kind
+    return Scale.of(experiment.metric_for(source.name, kind))
 
 
 def measured_standings(scope: Scope, results: Results, method: str) -> Standings:

@@ -12,7 +12,8 @@ from arpm_bench.api.running import carry_out, require_data
 from arpm_bench.config.contender import (
     NO_NETWORK,
     Contender,
-    load_benchmark,
+    contest_config,
+    load_contest,
     may_have_task,
     only_on,
     tasks_of,
@@ -73,7 +74,7 @@ def rank(
     experiment = choose_experiment(benchmark, contender, max_rows, chosen)
     if contender is None:
         return rank_stored(experiment, chosen)
-    return rank_contender(experiment, contender, max_rows, chosen)
+    return rank_contender(benchmark, experiment, contender, max_rows, chosen)
 
 
 def choose_experiment(
@@ -82,7 +83,7 @@ def choose_experiment(
     """Load a benchmark, with those data sets on which the contender can meet its columns. Reads no data."""
     if max_rows is not None and max_rows < 1:
         raise InputError(f"--max-rows is {max_rows}. Give 1 or more.")
-    experiment = load_benchmark(benchmark, contender, options.flags)
+    experiment = load_contest(benchmark, contender, options.flags)
     printed = {dataset for dataset, _ in experiment.figures}
     if contender:
         printed -= published_of(experiment).not_comparable.keys()
@@ -118,7 +119,11 @@ def rank_stored(experiment: Experiment, options: Options) -> StoredLeaderboard:
 
 
 def rank_contender(
-    experiment: Experiment, contender: Contender, max_rows: int | None, options: Options
+    benchmark: ConfigLike,
+    experiment: Experiment,
+    contender: Contender,
+    max_rows: int | None,
+    options: Options,
 ) -> RankedResults:
     """Run the contender, and place it."""
     require_destination(options.out, experiment)
@@ -130,8 +135,8 @@ def rank_contender(
     scope = scope_of(experiment)
     # Every report of the folder then says how much of the benchmark this is.
     title = f"{contender.name} on {share_of(scope, len(plan.datasets))} (not an official rating)"
-    titled = replace(plan.experiment, config=plan.experiment.config.model_copy(update={"title": title}))
-    results = carry_out(replace(plan, experiment=titled), options)
+    config = contest_config(benchmark, contender) | {"title": title}
+    results = carry_out(_as_stored(plan, title), options, config)
     return RankedResults.placed(results, measured_standings(scope, results, contender.name))
 
 
@@ -149,6 +154,17 @@ def intention(experiment: Experiment, contender: Contender) -> str:
         f"To fit: {listed(config.methods)} on {share_of(scope, len(rows))}{sizes}. To download: {downloads}. "
         "A run that is stopped resumes where it was."
     )
+
+
+def _as_stored(plan: Plan, title: str) -> Plan:
+    """Give a plan its title, and have a rerun of its folder ask only for the data sets that could be had."""
+    experiment = plan.experiment
+    if plan.unavailable:
+        experiment = replace(
+            experiment, selection=replace(experiment.selection, datasets=list(plan.datasets))
+        )
+    config = experiment.config.model_copy(update={"title": title})
+    return replace(plan, experiment=replace(experiment, config=config))
 
 
 def _within(rows: Mapping[str, int | None], max_rows: int | None) -> list[str]:

@@ -56,7 +56,7 @@ def rank(
     size = f"-{max_rows}rows" if max_rows else ""
     stem = re.sub(r"[^\w.+-]+", "_", f"{experiment.name}-{contender.name[:60]}{size}")
     out = options.out or Path("results", stem + options.flags.suffix())
-    results = rank_contender(experiment, contender, max_rows, replace(options, out=out))
+    results = rank_contender(benchmark, experiment, contender, max_rows, replace(options, out=out))
     if verbose:
         print_results(results, verbose=True)
         print()

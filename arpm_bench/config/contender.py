@@ -46,8 +46,12 @@ class Contender:
     def entry(self) -> dict[str, Any]:
         """The method as a config would write it."""
         first, *others = self.estimators
-        entry = {"estimator": first, "input": self.input}
-        return entry | {"per_task": {"regression": {"estimator": others[0]}}} if others else entry
+        entry = {"estimator": first}
+        if self.input:
+            entry["input"] = self.input
+        if others:
+            entry["per_task"] = {"regression": {"estimator": others[0]}}
+        return entry
 
 
 def _default_name(estimators: Sequence[Any]) -> str:
@@ -63,36 +67,51 @@ def _default_name(estimators: Sequence[Any]) -> str:
     return stem if len(estimators) == 2 else name
 
 
-def load_benchmark(benchmark: ConfigLike, contender: Contender | None, flags: Flags) -> Experiment:
-    """Load a benchmark with its published columns as rivals, and with the contender as its control."""
-    own = dict(benchmark) if isinstance(benchmark, Mapping) else {"extends": os.fspath(benchmark)}
-    declared = read_chain(benchmark if isinstance(benchmark, Mapping) else find_config(benchmark))[-1].merged
-    label = "the config" if isinstance(benchmark, Mapping) else os.fspath(benchmark)
+def contest_config(benchmark: ConfigLike, contender: Contender | None) -> dict[str, Any]:
+    """Write the config in which a benchmark's published columns are rivals, and the contender the control."""
+    if isinstance(benchmark, Mapping):
+        config = dict(benchmark)
+        declared = read_chain(benchmark)[-1].merged
+    else:
+        config = {"extends": os.fspath(benchmark)}
+        declared = read_chain(find_config(benchmark))[-1].merged
     if not declared.values.get("published"):
-        raise InputError(f"{label} has no published table to rank against. `arpm-bench papers` lists some.")
-    table = own.get("published") or {}
+        raise InputError(
+            "the benchmark has no published table. `arpm-bench papers` lists those that have one."
+        )
+    table = config.get("published") or {}
     table = {"path": table} if isinstance(table, str | PurePath) else dict(table)
-    own |= {"published": table | {"rivals": True}, "claims": [], "deviations": [], "also": []}
+    config |= {"published": table | {"rivals": True}, "claims": [], "deviations": [], "also": []}
+    if contender is None:
+        return config
+    if contender.name in declared.method_names:
+        raise _name_taken(contender)
+    methods = {**config.get("methods", {}), contender.name: contender.entry}
+    return config | {"methods": methods, "control": contender.name}
+
+
+def load_contest(benchmark: ConfigLike, contender: Contender | None, flags: Flags) -> Experiment:
+    """Load `contest_config`, with only the contender to run, and any methods that the flags add."""
     if contender:
-        if contender.name in declared.method_names:
-            raise _name_taken(contender, label)
-        own["methods"] = {**own.get("methods", {}), contender.name: contender.entry}
-        own["control"] = contender.name
         flags = replace(flags, methods=[contender.name, *flags.methods])
     try:
-        experiment = load_experiment(own, flags)
+        experiment = load_experiment(contest_config(benchmark, contender), flags)
     except UnavailableError as error:
         raise UnavailableError(f"{error}\n{NO_NETWORK}") from None
     if experiment.config.published is None:
-        raise InputError(f"the published figures of {label} are of another metric. Leave out --metric.")
+        raise InputError("the published figures are of another metric. Leave out --metric.")
     if contender and any(method == contender.name for _, method in experiment.figures):
-        raise _name_taken(contender, label)
-    name = "benchmark" if isinstance(benchmark, Mapping) else default_folder(benchmark, Flags()).name
+        raise _name_taken(contender)
+    name = (
+        "benchmark" if isinstance(benchmark, Mapping) else default_folder(os.fspath(benchmark), Flags()).name
+    )
     return replace(experiment, name=name)
 
 
-def _name_taken(contender: Contender, benchmark: str) -> InputError:
-    return InputError(f'{benchmark} already has a column "{contender.name}". Give yours another with --name.')
+def _name_taken(contender: Contender) -> InputError:
+    return InputError(
+        f'the benchmark already has a column "{contender.name}". Give yours another with --name.'
+    )
 
 
 def tasks_of(experiment: Experiment, contender: Contender) -> set[Task]:

@@ -5,7 +5,7 @@ import pytest
 from sklearn.dummy import DummyRegressor
 from sklearn.naive_bayes import GaussianNB
 
-from arpm_bench.api.ranking import rank
+from arpm_bench import rank, run
 from arpm_bench.config.contender import Contender
 from arpm_bench.errors import InputError
 from arpm_bench.report.placement import ordinal
@@ -14,7 +14,7 @@ NB = "sklearn.naive_bayes.GaussianNB"
 CONFIG = """
 task: mixed
 metric: {binary: accuracy, multiclass: accuracy}
-datasets: [iris, wine, yacht, fourclass, glass, own.csv]
+datasets: [iris, wine, yacht, fourclass, glass, {path: own.csv, task: classification}]
 cv: {folds: 3, repeats: 1}
 methods:
   Oracle: {estimator: not_installed.Oracle, optional: true}
@@ -25,7 +25,7 @@ iris,99.9,30.0
 wine,99.9,30.0
 yacht,0.1,90.0
 fourclass,10.0,50.0
-own,100.0,1.0
+own,100.0,5.0
 """
 MINE = """
 from sklearn.naive_bayes import GaussianNB
@@ -74,6 +74,8 @@ def test_a_failed_cell_takes_last_place_and_the_folder_has_the_leaderboard(call,
     own = pd.read_csv(folder / "leaderboard.csv").set_index("method").loc["mine"]
     assert (own["mean_rank"], own["datasets"], own["imputed"]) == (2.5, 2, 1)
     assert (folder / "figures" / "leaderboard.pdf").is_file()
+    again = run(folder, jobs=1).leaderboard.set_index("method").loc["mine"]
+    assert again["elo"] == pytest.approx(own["elo"])
 
 
 def test_a_dry_run_says_what_it_would_download_and_writes_nothing(call, tmp_path):
@@ -107,6 +109,14 @@ def test_with_no_estimator_the_published_columns_are_rated_alone(call, tmp_path)
 def test_a_mistake_is_named_before_anything_runs(arguments, keywords, message):
     with pytest.raises(InputError, match=message):
         rank(*arguments, **keywords)
+
+
+def test_the_direction_of_a_files_figures_follows_its_target(tmp_path):
+    (tmp_path / "sizes.csv").write_text("x,size\n1,0.5\n2,1.5\n3,4.5\n")
+    (tmp_path / "errors.csv").write_text("dataset,Far,Near\nsizes,9.5,2.5\n")
+    methods = {"Far": {"standard": "linear"}}
+    config = {"task": "mixed", "datasets": ["sizes.csv"], "methods": methods, "published": "errors.csv"}
+    assert rank(config).leaderboard["method"].tolist() == ["Near", "Far"]
 
 
 def test_default_names_and_ordinals():
