@@ -1,7 +1,7 @@
 """Placing a method among the published columns of a benchmark."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -10,9 +10,9 @@ from arpm_bench.api.destination import inputs_of, require_destination
 from arpm_bench.api.options import Options
 from arpm_bench.api.running import carry_out, require_data
 from arpm_bench.config.contender import (
-    NO_NETWORK,
     Contender,
     contest_config,
+    contest_errors,
     load_contest,
     may_have_task,
     only_on,
@@ -21,9 +21,10 @@ from arpm_bench.config.contender import (
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.flags import Flags
 from arpm_bench.config.loading import ConfigLike
+from arpm_bench.config.schema import DatasetEntry
 from arpm_bench.data.sizes import known_rows, needs_download
 from arpm_bench.engine.plan import Plan, make_plan
-from arpm_bench.errors import InputError, UnavailableError
+from arpm_bench.errors import InputError
 from arpm_bench.report.placement import RankedResults, StoredLeaderboard, share_of
 from arpm_bench.report.wording import counted, listed
 
@@ -98,6 +99,7 @@ def choose_experiment(
             others = counted(len(sources) - len(suited), "data set")
             log.info("Left out %s of the other task. For both, give a classifier and a regressor.", others)
         sources = suited
+        _require_suited(experiment, sources, contender)
     if not sources:
         raise InputError("no data set has published figures that this method can be set against.")
     rows = {source.name: known_rows(source) for source in sources}
@@ -127,11 +129,11 @@ def rank_contender(
 ) -> RankedResults:
     """Run the contender, and place it."""
     require_destination(options.out, experiment)
-    log.info("%s", intention(experiment, contender))
-    plan = _plan(experiment, options)
+    log.info("%s", intention(experiment))
+    plan = _plan(experiment, contender, options)
     rows = {name: len(dataset.y) for name, dataset in plan.datasets.items()}
     if len(small := _within(rows, max_rows)) < len(rows):
-        plan = _plan(only_on(experiment, [*small, *plan.unavailable]), options)
+        plan = _plan(only_on(experiment, [*small, *plan.unavailable]), contender, options)
     scope = scope_of(experiment)
     # Every report of the folder then says how much of the benchmark this is.
     title = f"{contender.name} on {share_of(scope, len(plan.datasets))} (not an official rating)"
@@ -140,12 +142,9 @@ def rank_contender(
     return RankedResults.placed(results, measured_standings(scope, results, contender.name))
 
 
-def intention(experiment: Experiment, contender: Contender) -> str:
-    """Say what a run will download and fit, and refuse beforehand an estimator that cannot do it."""
+def intention(experiment: Experiment) -> str:
+    """Say what a run will download and fit."""
     config, scope = experiment.config, scope_of(experiment)
-    for source in config.datasets:
-        if len(kinds := config.kinds_of(source)) == 1:
-            experiment.methods_on(source.name, kinds[0])
     rows = [known_rows(source) for source in config.datasets]
     sizes = f", with up to {max(filter(None, rows)):,} rows" if all(rows) else ""
     absent = [source.name for source in config.datasets if needs_download(source)]
@@ -156,13 +155,20 @@ def intention(experiment: Experiment, contender: Contender) -> str:
     )
 
 
+def _require_suited(experiment: Experiment, sources: Sequence[DatasetEntry], contender: Contender) -> None:
+    """Refuse, before any download, an estimator that cannot give what a data set's metric needs."""
+    with contest_errors(contender):
+        for source in sources:
+            if len(kinds := experiment.config.kinds_of(source)) == 1:
+                experiment.methods_on(source.name, kinds[0])
+
+
 def _as_stored(plan: Plan, title: str) -> Plan:
     """Give a plan its title, and have a rerun of its folder ask only for the data sets that could be had."""
     experiment = plan.experiment
     if plan.unavailable:
-        experiment = replace(
-            experiment, selection=replace(experiment.selection, datasets=list(plan.datasets))
-        )
+        selection = replace(experiment.selection, datasets=list(plan.datasets))
+        experiment = replace(experiment, selection=selection)
     config = experiment.config.model_copy(update={"title": title})
     return replace(plan, experiment=replace(experiment, config=config))
 
@@ -177,11 +183,9 @@ def _within(rows: Mapping[str, int | None], max_rows: int | None) -> list[str]:
     return names
 
 
-def _plan(experiment: Experiment, options: Options) -> Plan:
-    plan = make_plan(experiment, options.execution.sweeps)
-    try:
-        # Even a set that was asked for by name is only left out.
+def _plan(experiment: Experiment, contender: Contender, options: Options) -> Plan:
+    with contest_errors(contender):
+        plan = make_plan(experiment, options.execution.sweeps)
+        # With no flags, even a set that was asked for by name is only left out.
         require_data(plan, Flags())
-    except UnavailableError as error:
-        raise UnavailableError(f"{error}\n{NO_NETWORK}") from None
     return plan

@@ -51,7 +51,7 @@ def rank(
         print_standings(stored, None, verbose)
         return
     if given["dry_run"]:
-        print(intention(experiment, contender))
+        print(intention(experiment))
         return
     size = f"-{max_rows}rows" if max_rows else ""
     stem = re.sub(r"[^\w.+-]+", "_", f"{experiment.name}-{contender.name[:60]}{size}")

@@ -1,7 +1,8 @@
 """The experiment that `rank` runs: a benchmark's data sets and splits, with only the user's method."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, Literal
@@ -14,8 +15,6 @@ from arpm_bench.config.method_checks import require_suitable
 from arpm_bench.config.schema import DatasetEntry, task_for
 from arpm_bench.errors import InputError, UnavailableError
 from arpm_bench.metrics import DEFAULT_METRICS, Task
-
-NO_NETWORK = "With no network, try a benchmark that ships with its data: `arpm-bench rank table2`."
 
 
 @dataclass(frozen=True)
@@ -94,10 +93,8 @@ def load_contest(benchmark: ConfigLike, contender: Contender | None, flags: Flag
     """Load `contest_config`, with only the contender to run, and any methods that the flags add."""
     if contender:
         flags = replace(flags, methods=[contender.name, *flags.methods])
-    try:
+    with contest_errors(contender):
         experiment = load_experiment(contest_config(benchmark, contender), flags)
-    except UnavailableError as error:
-        raise UnavailableError(f"{error}\n{NO_NETWORK}") from None
     if experiment.config.published is None:
         raise InputError("the published figures are of another metric. Leave out --metric.")
     if contender and any(method == contender.name for _, method in experiment.figures):
@@ -106,6 +103,23 @@ def load_contest(benchmark: ConfigLike, contender: Contender | None, flags: Flag
         "benchmark" if isinstance(benchmark, Mapping) else default_folder(os.fspath(benchmark), Flags()).name
     )
     return replace(experiment, name=name)
+
+
+@contextmanager
+def contest_errors(contender: Contender | None) -> Iterator[None]:
+    """Word errors for someone who wrote no config: a mistake in their estimator has no file and line."""
+    try:
+        yield
+    except UnavailableError as error:
+        advice = "With no network, try a benchmark that ships with its data: `arpm-bench rank table2`."
+        raise UnavailableError(f"{error}\n{advice}") from None
+    except InputError as error:
+        if contender is None:
+            raise
+        _, about, rest = str(error).partition(f'method "{contender.name}"')
+        if not about:
+            raise
+        raise InputError(about + rest.replace("beside the config", "in the working folder")) from None
 
 
 def _name_taken(contender: Contender) -> InputError:

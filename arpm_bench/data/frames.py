@@ -28,15 +28,15 @@ _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", 
 """What pandas calls the kinds of column that hold numbers."""
 
 
-def from_python(source: Source, X: Any, y: Any, task: str) -> Dataset:
+def from_python(source: Source, X: Any, given_y: Any, task: str) -> Dataset:
     """Build a data set that keeps a copy of X for raw input, beside the numbers for prepared input."""
     name = source.name
     X = _container(X, name)
     frame = _as_frame(X, name)
     columns = tuple(Column(str(label), ()) for label in frame.columns)
     header = Columns(columns, (Part(name, range(len(frame)), ", row "),))
-    target, series = _vector(y, "y", X, frame, header)
-    own_target = y if target is None else _column_of(X, frame, target)
+    target, y = _vector(given_y, "y", X, frame, header)
+    own_target = given_y if target is None else _column_of(X, frame, target)
     given_groups = source.group if source.groups is None else source.groups.value
     group, groups = (
         (None, None) if given_groups is None else _vector(given_groups, "groups", X, frame, header)
@@ -49,7 +49,6 @@ def from_python(source: Source, X: Any, y: Any, task: str) -> Dataset:
         X = _safe_indexing(frame.to_numpy() if isinstance(X, np.ndarray) else X, chosen, axis=1)
         frame = frame.iloc[:, chosen]
 
-    y = series
     if task == "mixed":
         task = _task_of(y, name)
     names = tuple(columns[index].name for index in chosen)
