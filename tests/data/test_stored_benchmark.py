@@ -14,6 +14,7 @@ from arpm_bench.errors import InputError, UnavailableError
 from arpm_bench.locations import PAPERS
 from arpm_bench.published.source import TableSource
 from arpm_bench.published.stored import fingerprint, stored_cells
+from arpm_bench.report.plots.pareto import elo_time_charts
 from tests.data.loopback import PAGE, whole
 from tests.data.test_openml_sets import task, xml
 
@@ -119,3 +120,12 @@ def test_what_a_reader_gives_is_checked(tmp_path, cells, message):
     (tmp_path / "reader.py").write_text(f"def read(text): return {cells}")
     with pytest.raises(InputError, match=message):
         stored_cells(TableSource(path=tmp_path / "reader.py", reader=tmp_path / "reader.py"))
+
+
+def test_the_chart_of_time_names_the_ends_of_the_front(tmp_path):
+    (tmp_path / "newer.csv").write_bytes(RESULTS)
+    stored = rank({"extends": "tabarena", "published": {"path": str(tmp_path / "newer.csv")}}, max_rows=800)
+    (captioned,) = elo_time_charts(stored.leaderboard, stored.seconds)
+    dots = captioned.chart.series[0].dots
+    assert [(dot.x, dot.label) for dot in dots] == [(900, "CAT (tuned)"), (1, ""), (1, "Huge (default)")]
+    assert "other machines" in captioned.caption

@@ -10,19 +10,23 @@ from arpm_bench.report.plots.charts import CaptionedChart, Dot, Scatter, Series
 def elo_time_charts(
     board: pd.DataFrame, seconds: Mapping[str, float], marked: str | None = None
 ) -> list[CaptionedChart]:
-    """Chart the methods that have a time, and name those on the Pareto front and the marked one."""
+    """Chart the methods that have a time, and name the marked one and the two ends of the Pareto front."""
     timed = board[board["method"].isin(seconds)]
     if (timed["source"] == "published").sum() < 2:
         return []
-    dots = []
-    least = float("inf")
+    times = timed["method"].map(seconds)
     # The leaderboard has the best first, so a method is on the front if it is the quickest so far.
-    for row in timed.itertuples():
-        is_named = seconds[row.method] < least or row.method == marked
-        least = min(least, seconds[row.method])
-        dots.append(
-            Dot(seconds[row.method], row.elo, row.method if is_named else "", marked=row.method == marked)
+    front = [method for method in timed["method"][times == times.cummin()] if method != marked]
+    named = {marked, *front[:1], *front[-1:]}
+    dots = [
+        Dot(
+            seconds[row.method],
+            row.elo,
+            row.method if row.method in named else "",
+            marked=row.method == marked,
         )
+        for row in timed.itertuples()
+    ]
     x_label = "Mean seconds of training (published times are from other machines)"
     chart = Scatter(x_label, "Elo", (Series("", tuple(dots)),), log_x=True, front="higher")
     caption = (
