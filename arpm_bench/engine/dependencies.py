@@ -87,7 +87,7 @@ class Dependencies:
             for entry, state in self.read.get(job, {}).items():
                 # A cluster may well have other versions of what a package imports in passing.
                 if not entry.startswith("version ") and state != self._state(job, entry):
-                    self._say(f"{job.name} read {described(entry)}, which is now different. Run it again.")
+                    self._say(f"{job.name} read {described(entry)} in another state than it has here now.")
                     break
 
     def code_of(self, job: Job) -> dict[str, str]:

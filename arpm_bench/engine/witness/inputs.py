@@ -12,9 +12,10 @@ from arpm_bench.engine.packages import is_installed
 from arpm_bench.engine.reads import MISSING, state_of, text_state
 from arpm_bench.engine.witness.readers import Readers, callers, module_of
 
-_IMPORT_SYSTEM = ("importlib", "_frozen_importlib")
-_OWN_BOOKKEEPING = ("linecache", "joblib._store_backends")
-"""These read source to show it in a warning, and the cache of `Pipeline(memory=...)`."""
+_LOOKING_AROUND = ("importlib", "_frozen_importlib", "tempfile")
+"""These list folders and read the environment for their own ends."""
+_OWN_BOOKKEEPING = ("linecache", "importlib.metadata", "numba.core.caching", "joblib._store_backends")
+"""These open files to show a line of source, to find a version, and to keep a cache of their own."""
 _NOT_FILES = ("/dev/", "/proc/", "/sys/")
 _COMPILED_COPIES = (".pyc", ".nbi", ".nbc")
 _WRITING = os.O_WRONLY | os.O_TRUNC | os.O_APPEND | os.O_EXCL
@@ -125,7 +126,7 @@ def _asked_by_user(readers: Readers, frame: FrameType) -> bool:
     """Whether the user's code made a call, itself or through the standard library."""
     for caller in callers(frame):
         module = module_of(caller)
-        if module.startswith(_IMPORT_SYSTEM) or module.partition(".")[0] not in sys.stdlib_module_names:
+        if module.startswith(_LOOKING_AROUND) or module.partition(".")[0] not in sys.stdlib_module_names:
             return readers.is_users(caller)
     return False
 
