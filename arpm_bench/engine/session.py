@@ -10,7 +10,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property, reduce
 from importlib import import_module
@@ -30,6 +30,8 @@ from arpm_bench.user_code.live_digest import fingerprint, modules_imported_by
 Variable = tuple[str, ...]
 """A module, a name in it and, if that is a class or function, an attribute."""
 Digests = dict[Variable, str]
+Say = Callable[[str, int], None]
+"""Logs a message at a level."""
 
 _ONLY_FOR_SHOW = ("display", "print_changed_only")
 _AS_DEFINED = "as defined"
@@ -75,12 +77,10 @@ class Session:
             yield
 
 
-def session_of(
-    named: Iterable[str], as_imported: Callable[[list[str]], Digests], say: Callable[[str, int], None]
-) -> Session:
+def session_of(named: Iterable[str], as_imported: Callable[[list[str]], Digests], say: Say) -> Session:
     """Gather what live objects need of this process, given the modules that they name.
 
-    `as_imported` calls `digests_after_import` in another process, and `say` logs a message at a level.
+    `as_imported` calls `digests_after_import` in another process.
     """
     settings = changed_settings()
     now = _reached_variables(named)
@@ -90,10 +90,9 @@ def session_of(
         if name in _imports and file_digest(_file(name)) != _imports[name].file:
             say(_EDITED.format(_file(name).name), logging.WARNING)
     changed = [one for one in now if one[0] in _imports and now[one] != imported.get(one)]
+    changed = [variable for variable in changed if _can_be_sent(variable, say)]
     if not changed:
         return Session(settings)
-    for variable in changed:
-        _require_sendable(variable)
     _tell_of(changed, say)
     return Session(settings, tuple(modules), tuple(changed), _snapshot(list(map(_value_of, changed))))
 
@@ -248,17 +247,22 @@ def _snapshot(values: list[Any]) -> LiveObject:
     return snapshot
 
 
-def _require_sendable(variable: Variable) -> None:
-    try:
-        _snapshot([_value_of(variable)])
-    except InputError:
+def _can_be_sent(variable: Variable, say: Say) -> bool:
+    """Refuse a value that cannot be pickled, unless a library made it, as it does a connection."""
+    value, name, file = _value_of(variable), ".".join(variable), _file(variable[0]).name
+    with suppress(InputError):
+        return bool(_snapshot([value]))
+    home = type(value).__module__
+    if home in ("builtins", "types", "collections", "__main__") or _is_users(home):
         raise InputError(
-            f"{'.'.join(variable)} has another value here than {_file(variable[0]).name} gives it, and this "
-            "one cannot be sent to a worker process. Reload the module, or set the variable in its file."
-        ) from None
+            f"{name} has another value here than {file} gives it, and this one cannot be sent to a worker "
+            "process. Reload the module, or set the variable in its file."
+        )
+    say(f"{name} cannot be sent to a worker process, which makes its own as {file} says.", logging.WARNING)
+    return False
 
 
-def _tell_of(changed: list[Variable], say: Callable[[str, int], None]) -> None:
+def _tell_of(changed: list[Variable], say: Say) -> None:
     """Say which variables are sent. If their file may have been edited since its import, warn."""
     started = psutil.Process().create_time()
     for module in dict.fromkeys(variable[0] for variable in changed):

@@ -90,6 +90,8 @@ def begin_run(
         return False
     os.chdir(folder)
     sys.path[:] = search_path
+    for name in readers.environment.keys() - environment.keys() - ENVIRONMENT.keys():
+        os.environ.pop(name, None)
     os.environ.update({name: value for name, value in environment.items() if name not in ENVIRONMENT})
     _State.imports.close()
     _State.code = UserCode()

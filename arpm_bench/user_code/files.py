@@ -173,8 +173,12 @@ def importable(code: UserCode) -> Iterator[None]:
     A block inside one that has the same files changes nothing.
     """
     outer = sys.meta_path[0]
-    if not code.files or (isinstance(outer, Importer) and outer.serves(code)):
+    if not code.files:
         yield
+        return
+    if isinstance(outer, Importer) and outer.serves(code):
+        yield
+        code.loaded.update(outer.code.loaded)
         return
     importer = Importer(code)
 

@@ -42,7 +42,7 @@ USES = {
 }
 
 
-def test_a_variable_that_is_set_in_the_users_module_gives_the_sessions_figure(project, measure):
+def test_a_variable_that_is_set_in_the_users_module_gives_the_sessions_figure(project, measure, caplog):
     write({"src/settings.py": SETTINGS, "src/folder/more.py": "K = 1"})
     write({f"src/m_{name}.py": constant(value, head) for name, (head, value) in USES.items()})
     write({"src/early.py": constant("K", "from settings import K")})
@@ -61,6 +61,9 @@ def test_a_variable_that_is_set_in_the_users_module_gives_the_sessions_figure(pr
         assert figures(measure(config)) == dict.fromkeys(methods, value) | dict.fromkeys(unmoved, 1)
     assert set(cached(config).values()) == {2}
 
+    settings.LOCK = threading.RLock()
+    assert set(cached(config).values()) == {2}
+    assert "settings.LOCK cannot be sent" in caplog.text
     settings.OPTIONS["lock"] = threading.Lock()
     with pytest.raises(InputError, match=r"OPTIONS has another value here than \w+.py gives it"):
         measure(config)

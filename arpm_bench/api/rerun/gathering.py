@@ -59,7 +59,8 @@ def gather_study(config: ConfigLike | None, experiment: Experiment) -> StudyFile
         return study
     if isinstance(config, str | PurePath):
         study.config = find_config(config).absolute()
-        _add_configs(study, study.config)
+        if not ships(study.config):
+            _add_configs(study, study.config)
     else:
         study.config = _file_for_mapping(experiment)
         study.configs[study.config] = as_yaml(read_mapping(config))
