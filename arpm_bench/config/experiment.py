@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from arpm_bench.config.flags import Flags
 from arpm_bench.config.method_checks import require_suitable
@@ -90,8 +90,12 @@ class Experiment:
     """The configs that this one extends, each by its name and its own `extends`."""
 
     def inherited_from(self, name: str, extends: str | None) -> Inherited:
-        """Return the names in the config that a manifest describes. None, unless this one extends that."""
-        return self.ancestors.get((name, extends), Inherited())
+        """Return the names in the config that a manifest describes: none, unless this one extends that."""
+        described = _identity(name, extends)
+        if described == _identity(self.name, self.config.extends):  # It may be this config, earlier.
+            return Inherited()
+        by_identity = {_identity(*key): names for key, names in self.ancestors.items()}
+        return by_identity.get(described, Inherited())
 
     def reading(self, method: str, name: str) -> Column:
         """Return a column as one of the method's own readings has it."""
@@ -159,3 +163,8 @@ class Experiment:
 
     def _metric(self, name: str) -> Metric:
         return self.own_metrics.get(name) or METRICS[name]
+
+
+def _identity(name: str, extends: str | None) -> tuple[str, str]:
+    """Tell configs apart by their names and those of their bases. A stored config has other folders."""
+    return name, PurePath(extends or "").stem

@@ -196,5 +196,6 @@ def test_a_config_tells_the_one_it_extends_from_another_of_that_name(load):
     inherited = experiment.inherited_from("c", "weka-iris")
     assert (inherited.datasets, inherited.metrics) == ({"iris"}, {"accuracy", "mcc"})
     assert not experiment.inherited_from("c", "common/c.yaml").datasets
+    assert experiment.inherited_from("c", "../elsewhere/weka-iris.yaml") == inherited
     configs = [find_config("weka-iris"), Path("common/c.yaml").absolute(), Path("c.yaml").absolute()]
     assert list(experiment.files) == [*configs, experiment.config.published.path]
