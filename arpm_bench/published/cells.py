@@ -20,7 +20,7 @@ _EXPONENT = r"\}?\^\{? ?([-+]?\d+) ?\}?"
 _POWER_OF_TEN = re.compile(rf"(?<=\d)(?: ?[\u00d7·⋅x*] ?10|[eE]){_EXPONENT}")
 _BARE_POWER_OF_TEN = re.compile(rf"(?<![\d.,])10{_EXPONENT}")
 _OTHER_POWER = re.compile(r"(?<![\d.,])(2\^\{? ?\d|\d+\^\{? ?-\d)")
-_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(,\d{3})+(?=\.\d)")
+_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}((,\d{3})+(?=\.\d)|([. ]\d{3})+(?=,\d))")
 _SUBSCRIPT = re.compile(r"(?<=[\d%]) ?_\{ ?([\d.]+) ?\}")
 _GAIN = re.compile(r"(?<=\d) ?(?:_\{ ?[-+↑↓]|[↑↓]) ?([\d.]+%?)(?: ?\})?$")
 _RAISED_SPREAD = re.compile(r"\^(?=\{ ?\(?±)")
@@ -135,7 +135,7 @@ def _spelt_alike(text: str) -> str:
     """Give signs, decimal points and powers one spelling: 1·2 and 10⁻³ become 1.2 and 1e-3."""
     text = _PLUS_MINUS.sub("±", text.replace("\u2212", "-").replace("\\%", "%").replace("\\times", "x"))
     text = re.sub(r"^\u2013(?=[\d.])", "-", text)
-    text = _GROUPED.sub(lambda number: number[0].replace(",", ""), text)
+    text = _GROUPED.sub(lambda number: re.sub(r"\D", "", number[0]), text)
     text = _RAISED_NUMBER.sub(lambda number: f"^{{{number[1] or number[0].translate(_RAISED)}}}", text)
     text = _BARE_POWER_OF_TEN.sub(r"1e\1", _POWER_OF_TEN.sub(r"e\1", text))
     # Any other power must not pass for its base with a footnote, so it is made no figure.

@@ -70,6 +70,5 @@ class Choices:
 
     def ignore_or_keep(self, label: str) -> str:
         """Say how to settle whether a row or column holds scores."""
-        return (
-            f"If it is no score, use {self.option('ignore', label)}; if it is, {self.option('keep', label)}."
-        )
+        ignore, keep = self.option("ignore", label), self.option("keep", label)
+        return f"If it is no score, use {ignore}; if it is, {keep}."

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +17,7 @@ from arpm_bench.published.stored import stored_figures, table_file
 from arpm_bench.published.table import read_table
 from arpm_bench.published.units import Key, to_figures
 from arpm_bench.published.words import fold
-from arpm_bench.text import quoted
+from arpm_bench.text import printable, quoted
 
 log = logging.getLogger(__name__)
 
@@ -39,30 +40,23 @@ class _Names:
     def has(self, printed: str) -> bool:
         return fold(self.rename.get(printed, printed)) in self._spellings
 
-    def matches(self, printed: str) -> list[str]:
-        """The names that a printed one may mean; the strictest comparison that gives any wins."""
+    def resolve(self, printed: str, place: str) -> str:
+        """Give the one name that a printed one means. The strictest comparison that finds any wins."""
         wanted = self.rename.get(printed, printed)
         if wanted in self.labels:
-            return [wanted]
-        return [name for name, label in self.labels.items() if label == wanted] or [
-            name for name, label in self.labels.items() if fold(wanted) in (fold(name), fold(label))
-        ]
-
-    def resolve(self, printed: str, place: str) -> str:
-        """The one name that a printed one means."""
-        found = self.matches(printed)
+            return wanted
+        alike = [name for name, label in self.labels.items() if fold(wanted) in (fold(name), fold(label))]
+        found = [name for name in alike if self.labels[name] == wanted] or alike
         if len(found) == 1:
             return found[0]
         if found:
-            raise InputError(
-                f'{place}: "{printed}" could be the {self.kind} {" or ".join(found)}. '
-                "Say which under published.rename."
-            )
-        wanted = self.rename.get(printed, printed)
+            problem = f'"{printed}" could be the {self.kind} {" or ".join(found)}'
+            raise InputError(f"{place}: {problem}. Say which under published.rename.")
+        key = "rivals" if self.kind == "method" else "subset"
         renamed = f' (renamed from "{printed}")' if wanted != printed else ""
         raise InputError(
             f'{place}: the config has no {self.kind} "{wanted}"{renamed}. {suggest(wanted, self.labels)} '
-            "Map it under published.rename, or list it under published.ignore."
+            f"Map it under published.rename, or list it under published.ignore; or set published.{key}: true."
         )
 
 
@@ -136,7 +130,7 @@ def _matched(
     for line, (dataset, method), cell in cells:
         place = f"{path}:{line}" if line else str(path)
         if (published.subset or published.reader) and not rows.has(dataset):
-            not_run[quoted(dataset)] = None
+            not_run[dataset] = None
             continue
         is_rival = published.rivals and not columns.has(method)
         method = published.rename.get(method, method) if is_rival else columns.resolve(method, place)
@@ -148,8 +142,17 @@ def _matched(
             )
         matched[key] = cell
         places[key] = f"on line {line}" if line else "under another spelling"
+    have = {name for key in matched for name in key}
+    unmatched = {*not_run, *(method for _, method in matched)} - set(columns.labels)
+    for name in [] if published.reader else sorted({*rows.labels, *columns.labels} - have):
+        for near in get_close_matches(name, unmatched, 1, 0.7):
+            log.warning(
+                '%s: "%s" has no figures. If it is %s, use published.rename.', path, name, quoted(near)
+            )
     if not_run and not published.reader:
-        log.info("published.subset: left out %s, which the config does not run.", ", ".join(not_run))
+        log.info(
+            "published.subset: left out %s, which the config does not run.", printable(", ".join(not_run))
+        )
     return matched
 
 

@@ -1,16 +1,14 @@
 """Anybody's data set x method table, with no config to match it to."""
 
-import csv
-import io
 import logging
 import re
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from pathlib import Path
 
 import pandas as pd
 
 from arpm_bench.errors import InputError
+from arpm_bench.published.cells import decimals
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.formats.opening import WhichPdfTableError
 from arpm_bench.published.reading.figures import Entry
@@ -23,25 +21,6 @@ log = logging.getLogger(__name__)
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
-def read_bare_table(path: Path, choices: Choices) -> PaperTable:
-    """A table that has one figure for each cell, all in one unit. A folder stands for its summary.csv."""
-    if (path / "summary.csv").is_file():
-        path, choices = path / "summary.csv", replace(choices, keep_all=True)
-    table = read_table(path, choices)
-    seen = set()
-    for entry in table.entries:
-        if (entry.dataset, entry.method) in seen:
-            raise InputError(
-                f"{path}:{entry.line}: a second figure for {entry.method} on {entry.dataset}. It takes one "
-                "for each, so average the folds or runs first; the first column must name the data sets."
-            )
-        seen.add((entry.dataset, entry.method))
-    _refuse_mixed_units(table)
-    _warn_of_summaries(table, choices)
-    _warn_of_twins(table)
-    return table
-
-
 @dataclass(frozen=True)
 class Scores:
     """A table's figures, with what it says of each data set."""
@@ -49,9 +28,37 @@ class Scores:
     figures: pd.DataFrame
     """As they are printed, with the data sets in the rows and NaN for none."""
     lower_is_better: dict[str, bool]
-    """By data set."""
     metrics: dict[str, str]
     """The name that the table gives a data set's metric, for those that have one."""
+
+
+def read_bare_table(path: Path, choices: Choices) -> PaperTable:
+    """Read a table that has one figure for each cell, in one unit. A folder stands for its summary.csv."""
+    if (path / "summary.csv").is_file():
+        path, choices = path / "summary.csv", replace(choices, keep_all=True)
+    table = read_table(path, choices)
+    firsts: dict[tuple[str, str], Entry] = {}
+    signs: dict[str, bool] = {}
+    for entry in table.entries:
+        if firsts.setdefault((entry.dataset, entry.method), entry) is not entry:
+            raise InputError(
+                f"{path}:{entry.line}: a second figure for {entry.method} on {entry.dataset}. Average the "
+                'runs first, or head their column "fold"; the first column must name the data sets.'
+            )
+        numbers = entry.numbers
+        if not numbers or not numbers.mean or (abs(numbers.mean) > 1 and not numbers.percent_sign):
+            continue
+        if signs.setdefault(entry.metric, numbers.percent_sign) != numbers.percent_sign:
+            problem = f"{quoted(entry.text)} mixes fractions with percentages"
+            raise InputError(f"{path}:{entry.line}: {problem}. Write all in one unit.")
+    _warn_of_summaries(table, choices)
+    # Two spellings of one name would split its figures between two rows or columns.
+    for names in (table.datasets, table.methods) if len(firsts) < _frame(table).size else ():
+        spellings: dict[str, str] = {}
+        for name in names:
+            if (first := spellings.setdefault(fold(name).rstrip("."), name)) != name:
+                log.warning("%s: %s and %s are read as two names.", path, quoted(first), quoted(name))
+    return table
 
 
 def read_directed_scores(path: Path, choices: Choices | None = None, lower_is_better: bool = False) -> Scores:
@@ -59,42 +66,22 @@ def read_directed_scores(path: Path, choices: Choices | None = None, lower_is_be
     table = read_bare_table(path, choices or Choices())
     if len(table.methods) < 2:
         raise InputError(
-            f"{table.path}: it takes two methods to compare, and the table has "
-            f"{', '.join(table.methods) or 'none'}. "
+            f"{path}: it takes two methods to compare, and it has {', '.join(table.methods) or 'none'}. "
             "Give a column of data set names, then one column for each method."
         )
     metrics = {entry.dataset: entry.metric for entry in table.entries if entry.metric}
-    directions = {
-        name: _is_lower_better(name, metrics.get(name, ""), lower_is_better) for name in table.datasets
-    }
-    _warn_of_directions(table, directions, metrics, lower_is_better)
-    figures: dict[str, dict[str, float]] = {method: {} for method in table.methods}
-    for entry in table.entries:
-        if entry.numbers:
-            figures[entry.method][entry.dataset] = float(entry.numbers.mean)
-    return Scores(pd.DataFrame(figures, index=table.datasets, dtype=float), directions, metrics)
-
-
-def _is_lower_better(dataset: str, metric: str, by_flag: bool) -> bool:
-    arrows = re.findall("[↑↓]", dataset + metric)
-    return arrows[0] == "↓" if arrows else by_flag or direction(metric) < 0
-
-
-def _warn_of_directions(
-    table: PaperTable, lower: dict[str, bool], metrics: dict[str, str], by_flag: bool
-) -> None:
-    """Warn where the direction that is taken may not be the table's."""
+    lower = {}
+    for name in table.datasets:
+        metric = metrics.get(name, "")
+        arrow = re.search("[↑↓]", name + metric)
+        lower[name] = arrow[0] == "↓" if arrow else lower_is_better or direction(metric) < 0
+        if metric and not arrow and direction(metric) != (-1 if lower[name] else 1):
+            taken = "lower" if lower[name] else "higher"
+            log.warning("%s: %s is taken as better on %s. If not, add an arrow.", path, taken, quoted(name))
     heading = table.measure or f"{table.corner} {table.caption}"
-    says_lower = mentions(heading, LOSSES | {"time", "runtime", "ce"}) or "↓" in heading
-    if says_lower and not any(lower.values()):
+    if not any(lower.values()) and (mentions(heading, LOSSES | {"time", "runtime", "ce"}) or "↓" in heading):
         log.warning("%s: the table seems to hold errors. If so, pass --lower-is-better.", table.path)
-    for metric in {
-        metrics[name] for name in metrics if direction(metrics[name]) != (-1 if lower[name] else 1)
-    }:
-        taken = "lower" if by_flag else "higher"
-        log.warning(
-            "%s: %s is taken to be better for %s. If not, add an arrow.", table.path, taken, quoted(metric)
-        )
+    return Scores(_frame(table), lower, metrics)
 
 
 def read_scores(path: Path, choices: Choices | None = None, lower_is_better: bool = False) -> pd.DataFrame:
@@ -115,27 +102,26 @@ def table_or_listing(path: Path, choices: Choices) -> str:
 
 def wide_csv(table: PaperTable, *, whole: bool = False) -> str:
     """The table with its data sets in the rows. If `whole`, figures keep their spreads and percent signs."""
-    texts = {(entry.dataset, entry.method): _text(entry, whole) for entry in table.entries}
-    methods = table.methods
-    metrics = {entry.dataset: [_guarded(entry.metric)] for entry in table.entries}
-    has_metrics = any(entry.metric for entry in table.entries)
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(["dataset", *(["metric"] if has_metrics else []), *map(_guarded, methods)])
-    for dataset, metric in metrics.items():
-        figures = [texts.get((dataset, method), "") for method in methods]
-        writer.writerow([_guarded(dataset), *(metric if has_metrics else []), *figures])
-    return out.getvalue()
+    rows: dict[str, dict[str, str]] = {}
+    for entry in table.entries:
+        text = "-" if whole else ""
+        if numbers := entry.numbers:
+            spread = "" if numbers.sd is None else f" ± {numbers.sd:f}"
+            text = f"{numbers.mean:f}" + (spread + "%" * numbers.percent_sign if whole else "")
+        rows.setdefault(entry.dataset, {})[entry.method] = text
+    frame = pd.DataFrame(list(rows.values()), list(rows), table.methods)
+    frame = frame.rename(index=_guarded, columns=_guarded)
+    metrics = {entry.dataset: _guarded(entry.metric) for entry in table.entries}
+    if any(metrics.values()):
+        frame.insert(0, "metric", list(metrics.values()), allow_duplicates=True)
+    return frame.to_csv(index_label="dataset", lineterminator="\n")
 
 
-def _text(entry: Entry, whole: bool) -> str:
-    numbers = entry.numbers
-    if numbers is None:
-        return "-" if whole else ""
-    if not whole:
-        return f"{numbers.mean:f}"
-    spread = "" if numbers.sd is None else f" ± {numbers.sd:f}"
-    return f"{numbers.mean:f}{spread}{'%' * numbers.percent_sign}"
+def _frame(table: PaperTable) -> pd.DataFrame:
+    figures: dict[str, dict[str, float]] = {method: {} for method in table.methods}
+    for entry in table.entries:
+        figures[entry.method][entry.dataset] = float(entry.numbers.mean if entry.numbers else "nan")
+    return pd.DataFrame(figures, index=table.datasets, dtype=float)
 
 
 def _guarded(name: str) -> str:
@@ -145,49 +131,14 @@ def _guarded(name: str) -> str:
 
 def _warn_of_summaries(table: PaperTable, choices: Choices) -> None:
     """Whatever they are called, the last rows may hold the means or the mean ranks of those above."""
-    rows: dict[str, list[Decimal]] = {}
-    for entry in table.entries:
-        if entry.numbers:
-            rows.setdefault(entry.dataset, []).append(entry.numbers.mean)
+    complete = _frame(table).dropna()
     count = len(table.methods)
-    complete = [(name, row) for name, row in rows.items() if len(row) == count > 1]
-    for index in range(max(len(complete) - 3, 3), len(complete)):
-        name, row = complete[index]
-        last_digit = Decimal(10) ** min(int(figure.as_tuple().exponent) for figure in row)
-        means = [
-            sum((above[column] for _, above in complete[:index]), Decimal(0)) / index
-            for column in range(count)
-        ]
-        are_means = all(abs(mean - figure) <= last_digit for mean, figure in zip(means, row, strict=True))
-        are_ranks = (
-            min(row) >= 1 and abs(2 * sum(row, Decimal(0)) - count * (count + 1)) <= count * last_digit
-        )
-        if (are_means or are_ranks) and last_digit < 1 and not choices.keeps(name):
+    for index in range(max(len(complete) - 3, 3), len(complete) if count > 1 else 0):
+        name, row = complete.index[index], complete.iloc[index]
+        places = max(decimals(e.numbers.mean) for e in table.entries if e.numbers and e.dataset == name)
+        slack = 1.001 * 10**-places
+        are_means = (row - complete.iloc[:index].mean()).abs().max() <= slack
+        are_ranks = row.min() >= 1 and abs(2 * row.mean() - count - 1) <= slack
+        if (are_means or are_ranks) and places and not choices.keeps(name):
             kind, option = "means" if are_means else "mean ranks", choices.option("ignore", name)
             log.warning("%s: %s seems to hold %s. If so, use %s.", table.path, quoted(name), kind, option)
-
-
-def _warn_of_twins(table: PaperTable) -> None:
-    """Two spellings of one name would split its figures between two rows or columns."""
-    if len(table.entries) == len(table.datasets) * len(table.methods):
-        return
-    for names in (table.datasets, table.methods):
-        first_spellings: dict[str, str] = {}
-        for name in names:
-            first = first_spellings.setdefault(fold(name).rstrip("."), name)
-            if first != name:
-                log.warning("%s: %s and %s are read as two names.", table.path, quoted(first), quoted(name))
-
-
-def _refuse_mixed_units(table: PaperTable) -> None:
-    signs_by_metric: dict[str, set[bool]] = {}
-    for entry in table.entries:
-        signs = signs_by_metric.setdefault(entry.metric, set())
-        numbers = entry.numbers
-        if numbers and numbers.mean and (numbers.percent_sign or abs(numbers.mean) <= 1):
-            signs.add(numbers.percent_sign)
-        if len(signs) > 1:
-            raise InputError(
-                f'{table.path}:{entry.line}: "{entry.text}" mixes fractions with percentages. '
-                "Write all in one unit."
-            )

@@ -74,9 +74,7 @@ def _read(grid: Grid, path: Path, choices: Choices) -> PaperTable:
         if name := next((name for name in (*choices.ignore, *choices.keep) if name not in labels), None):
             flag = "--keep" if name in choices.keep else "--ignore"
             raise InputError(f'{path}: {flag}: no row or column "{name}". {suggest(name, labels)}')
-    shared = [
-        matrix.labels(level) for level in matrix.levels() if level not in names.datasets + names.methods
-    ]
+    shared = map(matrix.labels, sorted({*matrix.levels()} - {*names.datasets, *names.methods}))
     measures = [labels[0] for labels in shared if len(labels) == 1 and words.is_measure(labels[0])]
     table = PaperTable(
         path=path,
@@ -95,13 +93,12 @@ def _read(grid: Grid, path: Path, choices: Choices) -> PaperTable:
 
 def _log(table: PaperTable, matrix: Matrix, names: Names, choices: Choices) -> None:
     """Say how the table was read. A config's plain table needs no word on every run."""
-    if not choices.config or matrix.left_out or (matrix.notes and not matrix.is_long):
-        counts = [_count(table.datasets, "data set"), _count(table.methods, "method")]
-        if not matrix.is_long and names.datasets[0].side != names.methods[0].side:
-            counts = [
-                f"{count} in the {levels[0].side}" for count, levels in zip(counts, names[:2], strict=True)
-            ]
-        summary = "; ".join([" and ".join(counts), *dict.fromkeys(matrix.notes)])
+    notes = list(dict.fromkeys(matrix.notes))
+    if not choices.config or matrix.left_out or len(notes) > matrix.is_long:
+        sides = [f" in the {levels[0].side}" for levels in (names.datasets, names.methods)]
+        down, across = ("", "") if matrix.is_long or sides[0] == sides[1] else sides
+        counts = f"{_count(table.datasets, 'data set')}{down} and {_count(table.methods, 'method')}{across}"
+        summary = "; ".join([counts, *notes])
         log.info("%s: read %s.", table.path, printable(summary))
     if left_out := ", ".join(dict.fromkeys(matrix.left_out)):
         if left_out.startswith('"'):

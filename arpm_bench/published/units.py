@@ -5,6 +5,7 @@ import statistics
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 
 from arpm_bench.errors import InputError
 from arpm_bench.metrics import Metric
@@ -18,7 +19,6 @@ from arpm_bench.published.table import PaperTable
 log = logging.getLogger(__name__)
 
 Key = tuple[str, str]
-_Cells = list[tuple[Entry, Numbers]]
 
 
 def to_figures(
@@ -29,9 +29,7 @@ def to_figures(
 ) -> dict[Key, Figure]:
     """Give the figure of each entry that has one, in the unit of its data set's metric."""
     if not any(entry.numbers for entry in entries.values()):
-        raise InputError(
-            f"{table.path}: no figure is left to compare with. Check the file and published.ignore."
-        )
+        raise InputError(f"{table.path}: no figure is left. Check the file and published.ignore.")
     groups: dict[tuple[Metric, str], dict[Key, tuple[Entry, Numbers]]] = {}
     for key, entry in entries.items():
         if entry.numbers and (metric := metrics[key[0]]):
@@ -46,11 +44,20 @@ def _in_unit(
     cells: Mapping[Key, tuple[Entry, Numbers]], table: PaperTable, published: Published, metric: Metric
 ) -> dict[Key, Figure]:
     _require_metric(table, published, metric)
-    errors = metric.percent and _are_errors([*cells.values()], table, published, metric)
-    if metric.percent:
-        fractions = _are_fractions([*cells.values()], table, published, metric, errors)
-    else:
-        fractions = published.unit != "percent"
+    # The figures that have no percent sign, by whether they are at most 1.
+    unsigned = [(entry, abs(numbers.mean)) for entry, numbers in cells.values() if not numbers.percent_sign]
+    small = [entry for entry, size in unsigned if 0 < size <= 1]
+    has_large = any(size > 1 for _, size in unsigned)
+    fractions = published.unit == "fraction" if published.unit else not (metric.percent and has_large)
+    percentages = [n.mean * (100 if fractions and not n.percent_sign else 1) for _, n in cells.values()]
+    errors = metric.percent and _are_errors(statistics.median(percentages), table, published, metric)
+    # An error rate or a correlation under 1% is common; an accuracy under 1% is not.
+    is_doubtful = not (errors or metric.bounds[0] < 0) if has_large else errors
+    if metric.percent and small and is_doubtful and not published.unit:
+        raise InputError(
+            f'{table.path}:{small[0].line}: "{small[0].text}" could be a fraction or in percent. '
+            "Set published.unit to fraction or percent, and write all figures in that unit."
+        )
     # Error rates under accuracy, or accuracies under the error rate.
     complement = metric.percent and errors == metric.higher_is_better
 
@@ -79,10 +86,9 @@ def _require_metric(table: PaperTable, published: Published, metric: Metric) -> 
     """Refuse figures that are headed as another metric's, unless the user chose them or they convert."""
     named = words.named_metric(table.measure) or metric
     converts = named.binomial and metric.percent and (metric.binomial or not named.higher_is_better)
-    is_accuracy = words.mentions(table.measure, words.ACCURACIES) and not (
-        metric.binomial or words.mentions(metric.title, words.ACCURACIES)
-    )
-    is_other = is_accuracy or (named is not metric and not converts)
+    says_accuracy = words.mentions(table.measure, words.ACCURACIES)
+    is_accuracy = metric.binomial or words.mentions(metric.title, words.ACCURACIES)
+    is_other = (says_accuracy and not is_accuracy) or (named is not metric and not converts)
     if is_other and published.column is None and not published.part:
         raise InputError(
             f"{table.path}:{table.header_line}: the figures are {table.measure}, but the config measures "
@@ -90,65 +96,28 @@ def _require_metric(table: PaperTable, published: Published, metric: Metric) -> 
         )
 
 
-def _are_errors(cells: _Cells, table: PaperTable, published: Published, metric: Metric) -> bool:
-    """Whether the figures count mistakes. Their size alone never converts them."""
+def _are_errors(median: Decimal, table: PaperTable, published: Published, metric: Metric) -> bool:
+    """Whether figures with this median, in percent, count mistakes. Their size alone never converts them."""
     if published.values:
         return published.values == "error"
     heading = f"{table.measure} {table.corner}"
-    if words.mentions(heading, words.ERRORS) or words.mentions(heading, words.ACCURACIES):
+    if words.mentions(heading, words.ERRORS | words.ACCURACIES):
         return words.mentions(heading, words.ERRORS)
     expected = not metric.higher_is_better
     if not metric.binomial:
         return expected
-
-    in_fractions = published.unit == "fraction" or (not published.unit and not _any_above_one(cells))
-    percentages = [
-        numbers.mean * (100 if in_fractions and not numbers.percent_sign else 1) for _, numbers in cells
-    ]
-    median = statistics.median(percentages)
     by_size = expected if median == 50 else median < 50
+    advice = "Set published.values to error or accuracy."
     # A caption may speak of anything, so it counts only with the figures' size or the config behind it.
-    if words.mentions(table.caption, words.ERRORS) != words.mentions(table.caption, words.ACCURACIES):
-        by_caption = words.mentions(table.caption, words.ERRORS)
+    by_caption = words.mentions(table.caption, words.ERRORS)
+    if by_caption != words.mentions(table.caption, words.ACCURACIES):
+        if by_caption == by_size != expected:
+            kind = "error rates" if by_caption else "accuracies"
+            log.info("%s: the caption says that the figures are %s, so they are converted.", table.path, kind)
         if by_caption in (by_size, expected):
-            if by_caption != expected:
-                kind = "error rates" if by_caption else "accuracies"
-                log.info(
-                    "%s: the caption says that the figures are %s, so they are converted.", table.path, kind
-                )
             return by_caption
-        log.warning(
-            "%s: the caption and the metric disagree. Set published.values to error or accuracy.", table.path
-        )
+        log.warning("%s: the caption and the metric disagree. %s", table.path, advice)
     if by_size != expected:
         guess = "under 50%, so they may be error rates" if by_size else "over 50%, so they may be accuracies"
-        raise InputError(
-            f"{table.path}: most figures are {guess}. Set published.values to error or accuracy."
-        )
+        raise InputError(f"{table.path}: most figures are {guess}. {advice}")
     return expected
-
-
-def _any_above_one(cells: _Cells) -> bool:
-    return any(abs(numbers.mean) > 1 and not numbers.percent_sign for _, numbers in cells)
-
-
-def _are_fractions(
-    cells: _Cells, table: PaperTable, published: Published, metric: Metric, errors: bool
-) -> bool:
-    """Whether the figures that have no percent sign are fractions."""
-    if published.unit:
-        return published.unit == "fraction"
-    small = [entry for entry, numbers in cells if 0 < abs(numbers.mean) <= 1 and not numbers.percent_sign]
-    if not small:
-        return False
-    large = _any_above_one(cells)
-    # An error rate or a correlation under 1% is common; an accuracy under 1% is not.
-    may_be_small = errors or metric.bounds[0] < 0
-    if large and may_be_small:
-        return False
-    if not large and not errors:
-        return True
-    raise InputError(
-        f'{table.path}:{small[0].line}: "{small[0].text}" could be a fraction or in percent. '
-        "Set published.unit to fraction or percent, and write all figures in that unit."
-    )

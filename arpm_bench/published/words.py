@@ -11,8 +11,6 @@ from arpm_bench.metrics import METRICS, Metric
 Heads = Literal["datasets", "methods", "metrics", "numbering", "repeats", "scores", "spreads"]
 Kind = Literal["size", "aside", "summary", "measure", "name"]
 NAMES = ("datasets", "methods")
-STATISTICS = ("summary", "measure")
-"""The kinds of label that say what the figures are, and not whose."""
 TITLE = re.compile(r"#.|(Table|TABLE|Tab\.) ?[\dIVX]+\b")
 
 _HEADINGS: dict[Heads, str] = {
@@ -20,8 +18,8 @@ _HEADINGS: dict[Heads, str] = {
     "methods": r"((method|model|classifier|regressor|algorithm|estimator|learner|system|technique)s?"
     r"|approach(es)?)( names?)?",
     "metrics": r"metrics?|measure",
-    "numbering": r"|n|no|nr|num|number|id|idx|index|row|unnamed 0",
-    "repeats": r"((cv|outer) )?(fold|repeat|rep|repetition|run|seed|split|trial|iters?|iteration)( id)?",
+    "numbering": r"|n|no|nr|num|number|id|idx|index|row|iters|unnamed 0",
+    "repeats": r"((cv|outer) )?(fold|repeat|rep|repetition|run|seed)( id)?",
     "scores": r"(mean |test )?(mean|score|value|result|acc|accuracy|err|error|error rate)( mean)?",
     "spreads": r"(.* )?(sd|s d|std|stdev|std ?dev|st dev|standard deviation)|\u03c3",
 }
@@ -33,9 +31,8 @@ def _words(text: str) -> frozenset[str]:
 
 ERRORS = _words("err error errors incorrect misclassification")
 ACCURACIES = _words("acc accuracy accuracies correct")
-LOSSES = ERRORS | _words(
-    "mse rmse nrmse mae mape smape nll nlpd loss logloss brier ece crps fpr fid ppl perplexity"
-)
+LOSSES = ERRORS | _words("""mse rmse nrmse mae mape smape nll nlpd loss logloss brier ece crps fpr fid ppl
+    perplexity""")
 _GAINS = ACCURACIES | _words("""auc auroc auprc aupr aucpr roc ap f1 fscore precision prec recall rec tpr oa
     sensitivity sens specificity spec mcc kappa ll lpd likelihood r2 nmi ari gmean bacc ndcg mrr bleu rouge
     psnr ssim iou miou dice purity""")
@@ -46,9 +43,8 @@ _SUMMARIES = EXTREMES | AVERAGES | {"total", "sum"}
 _COMPARISONS = _words("""rank ranks ranking rankings win wins won tie ties losses draws wtl friedman
     wilcoxon nemenyi holm pvalue significance sig improvement improv impr imp gain diff difference delta δ
     speedup sd std stdev deviation variance count counts better worse""")
-_COSTS = _words(
-    "time times runtime cpu seconds sec memory params parameters flops epochs iterations ir imbalance"
-)
+_COSTS = _words("""time times runtime cpu seconds sec memory params parameters flops epochs iterations ir
+    imbalance""")
 _SIZES = _words("""size sizes samples sample instances inst examples ex patterns points rows cases obs
     observations records features feature feat feats attributes attribute attr attrs att atts variables vars
     dim dims dimension dimensions dimensionality inputs classes class cl labels length year""")
@@ -59,7 +55,8 @@ _QUALIFIERS = _words("""no nr num number n of the on over all across in per vs d
 _COMPARISON = re.compile(r"p ?val(ue)?s?|w ?[td] ?l|w l( [td])?|(wins? )(ties? |draws? )?loss(es)?( ties?)?")
 DOUBTFUL_STARTS = _SUMMARIES | _COMPARISONS | {"normalized", "normalised", "relative", "all"}
 NEVER_A_NAME = re.compile(
-    r"^(means?|medians?|totals?|overall)\b|\b(ave|aver|averages?|avg|rank(ing)?s?|wins?|friedman|times?|runtime|sec|seconds)\b"
+    r"^(means?|medians?|totals?|overall)\b|\b(ave|aver|averages?|avg|rank(ing)?s?|wins?|friedman|times?|runtime"
+    r"|sec|seconds|best|worst|min|max|sd|std|stdev|deviation)\b"
 )
 """After another word, as in "Geometric mean", the first ones may name a way to combine classifiers."""
 
@@ -109,16 +106,21 @@ def kind(label: str) -> Kind:
     measures = MEASURES | {"f", "map"}
     if re.match(r"#(?!\d+$)", label) or made_of(_SIZES, _words("train training test total input d")):
         return "size"
-    is_parameter = label in _words("p λ \u03b3 \u03b1 η ε")
-    if (
-        is_parameter
-        or _COMPARISON.fullmatch(plain)
-        or made_of(_COMPARISONS | _COSTS, _SUMMARIES | measures | {"p"})
-    ):
+    is_comparison = _COMPARISON.fullmatch(plain) or label in _words("p λ \u03b3 \u03b1 η ε")
+    if is_comparison or made_of(_COMPARISONS | _COSTS, _SUMMARIES | measures | {"p"}):
         return "aside"
     if made_of(_SUMMARIES, measures) and not named_metric(label):
         return "summary"
     return "measure" if plain != "f" and made_of(measures, _SUMMARIES | {"g", "pr"}) else "name"
+
+
+def heads_names(heading: str) -> bool:
+    return heads(heading) in NAMES
+
+
+def is_statistic(label: str) -> bool:
+    """Whether a label says what the figures are, and not whose."""
+    return kind(label) in ("summary", "measure")
 
 
 def is_measure(label: str) -> bool:
@@ -156,7 +158,7 @@ def around_measure(heading: str) -> tuple[str, str] | None:
 def named_metric(heading: str) -> Metric | None:
     """Give the metric whose name or title the heading is, or has in brackets."""
     spellings = {fold(plain_name(heading)), *map(fold, re.findall(r"\((.*?)\)", heading))}
-    named = (
-        known for known in METRICS.values() if spellings & {fold(known.name), fold(plain_name(known.title))}
-    )
-    return next(named, None)
+    for metric in METRICS.values():
+        if spellings & {fold(metric.name), fold(plain_name(metric.title))}:
+            return metric
+    return None

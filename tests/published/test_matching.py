@@ -3,8 +3,9 @@ import csv
 import pytest
 
 from arpm_bench.errors import InputError
+from arpm_bench.metrics import METRICS
 from arpm_bench.published.figure import Figure
-from arpm_bench.published.matching import read_figures
+from arpm_bench.published.matching import read_figures, read_published
 from arpm_bench.published.options import Published
 
 WIDE = "dataset,NB,SVM\niris,83.1,91\nwine,70.5,-\n"
@@ -244,3 +245,41 @@ def test_both_papers_tables(read, outside, name):
     figures = read(text, *(sorted({row[key] for row in rows}) for key in ("dataset", "method")))
     expected = {(row["dataset"], row["method"]): float(row["accuracy"]) for row in rows}
     assert {key: figure.mean for key, figure in figures.items()} == expected
+
+
+def published_from(tmp_path, text, metric=METRICS["accuracy"], **keys):
+    (tmp_path / "p.csv").write_text(text, encoding="utf-8")
+    return read_published(Published(path=tmp_path / "p.csv", **keys), ["iris", "wine"], ["NB"], {}, metric)
+
+
+def test_rivals_keep_their_names_and_a_subset_its_data_sets(tmp_path):
+    text = "dataset,NB,Ours,N\niris,83.1,91.5,150\nglass,70.5,71.5,214\n"
+    with pytest.raises(InputError, match=r"published\.rivals: true"):
+        published_from(tmp_path, text, subset=True)
+    with pytest.raises(InputError, match=r"published\.subset: true"):
+        published_from(tmp_path, text, rivals=True)
+    found = published_from(tmp_path, text, rivals=True, subset=True, rename={"Ours": "Theirs"})
+    assert found.rivals == ("Theirs",)
+    assert {key: figure.mean for key, figure in found.figures.items()} == {
+        ("iris", "NB"): 83.1,
+        ("iris", "Theirs"): 91.5,
+    }
+
+
+def test_a_line_that_starts_as_a_row_is_reported_until_it_is_ignored(tmp_path):
+    text = "dataset,NB\niris: about 75 or 78\nwine,97.2\n"
+    assert published_from(tmp_path, text).unread == ('p.csv:2: "iris: about 75 or 78" is not read as a row',)
+    assert published_from(tmp_path, text, ignore=["iris"]).unread == ()
+
+
+def test_each_row_comes_in_its_own_metrics_unit(tmp_path):
+    metrics = {"iris": METRICS["roc_auc"], "wine": METRICS["rmse"]}
+    found = published_from(tmp_path, "dataset,NB\niris ↑,0.91\nwine ↓,0.62\n", metrics.get)
+    assert [figure.mean for figure in found.figures.values()] == [91, 0.62]
+    with pytest.raises(InputError, match="the figures are MAE, but the config measures rmse"):
+        published_from(tmp_path, "dataset,metric,NB\niris,ROC AUC,0.91\nwine,MAE,0.62\n", metrics.get)
+
+
+def test_a_name_that_nearly_matches_is_pointed_out(tmp_path, caplog):
+    published_from(tmp_path, "dataset,NB\niris,83.1\nwines,70.5\n", subset=True)
+    assert '"wine" has no figures. If it is "wines"' in caplog.text

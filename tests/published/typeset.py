@@ -211,7 +211,7 @@ def outcome(path, table, choices):
                 return result, ""
             # Only a warning that casts doubt on the result counts, not the list of what is left out.
             warnings = [record.getMessage() for record in log.buffer if record.levelno == logging.WARNING]
-            is_warned = any("check the names" in warning or "which side" in warning for warning in warnings)
+            is_warned = any(", so check" in warning or "which side" in warning for warning in warnings)
             difference = sorted(set(found.items()) ^ set(table.figures.items()), key=str)
             return "wrong with a warning" if is_warned else "wrong in silence", f"{difference[:4]} {warnings}"
         return "refused", message

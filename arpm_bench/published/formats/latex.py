@@ -22,9 +22,7 @@ _TABULARS = {
 def read(text: str, path: Path) -> list[Grid]:
     """One grid for each tabular."""
     if len(text) > MAX_CHARACTERS:
-        raise InputError(
-            f"{path}: over {MAX_CHARACTERS:,} characters of LaTeX. Copy the table to a new file."
-        )
+        raise InputError(f"{path}: over {MAX_CHARACTERS:,} characters. Copy the table to a new file.")
     try:
         document = Token("group", "", 1, tuple(parse(text, path)))
         tables = _tabulars(document) or [(document, "")]
@@ -69,9 +67,7 @@ def _grid(table: Token, caption: str, text: str) -> Grid:
     numbered = enumerate(text.split("\n"), 1)
     outside = [Row(number, [clean(line)]) for number, line in numbered if number not in used_lines]
     names = ", ".join(f"\\{name}" for name in sorted(undefined))
-    advice = (
-        f"The file does not define {names}: if that matters, paste the \\newcommand lines above the table."
-    )
+    advice = f"The file does not define {names}. If that matters, paste its \\newcommand above the table."
     return Grid(padded(rows), caption, outside, typeset=True, advice=advice if undefined else "")
 
 

@@ -20,27 +20,19 @@ def read(text: str) -> list[Grid]:
     for index, line in enumerate(lines):
         if index in rules:
             continue
-        row = Row(index + 1, _cells(line))
+        cells = _CELL.finditer(line.strip().removeprefix("|"))
+        row = Row(index + 1, [_unmarked(cell[1]) for cell in cells if cell[0]])
         if "|" not in line:
             unbroken = False
         elif index + 1 in rules and not unbroken:
             tables.append([])
             unbroken = True
-        resumes = tables and "|" in line and (line.lstrip().startswith("|") or _fits(row, tables[-1]))
-        if unbroken or resumes:
+        fits = tables and tables[-1] and len(row.cells) == len(tables[-1][0].cells)
+        if unbroken or (tables and "|" in line and (line.lstrip().startswith("|") or fits)):
             tables[-1].append(row)
         elif line.strip():
             outside.append(Row(index + 1, [clean(line)]))
     return [Grid(rows, outside=outside) for rows in tables]
-
-
-def _fits(row: Row, table: list[Row]) -> bool:
-    return bool(table) and len(row.cells) == len(table[0].cells)
-
-
-def _cells(line: str) -> list[str]:
-    matches = _CELL.finditer(line.strip().removeprefix("|"))
-    return [_unmarked(match[1]) for match in matches if match[0]]
 
 
 def _unmarked(cell: str) -> str:

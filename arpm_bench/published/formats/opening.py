@@ -35,12 +35,11 @@ def read_grid(path: Path, choices: Choices) -> Grid:
         return replace(chosen[0], outside=()) if len(grids) > 1 else chosen[0]
     listing = [_describe(grid) for grid in grids]
     advice = f"Choose one, as in {choices.option('table', grids[0].number)}."
-    if choices.table is not None:
-        problem = f"{path}: {quoted(choices.table)} names {'several tables' if chosen else 'no table'}"
-    else:
-        problem = (
-            f"{path}: several tables" if grids[0].page else f"{path}:{grids[1].rows[0].line}: a second table"
-        )
+    problem = f"{path}: {quoted(choices.table)} names {'several tables' if chosen else 'no table'}"
+    if choices.table is None and grids[0].page:
+        problem = f"{path}: several tables"
+    elif choices.table is None:
+        problem = f"{path}:{grids[1].rows[0].line}: a second table"
     if grids[0].page:
         raise WhichPdfTableError("\n".join([f"{problem}. {advice}", *listing]))
     raise InputError(f"{problem}. The file has: {'; '.join(listing[:50])}. {advice}")

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 
 from arpm_bench.errors import InputError
 from arpm_bench.published.cells import bare, is_count, is_figure, is_gap
 from arpm_bench.published.grid import SPANNED, Grid, Row, clean
-from arpm_bench.published.words import NAMES, TITLE, heads
+from arpm_bench.published.words import TITLE, heads_names
 from arpm_bench.text import quoted
 
 _WORD = re.compile(r'"[^"]*"|(?i:data sets?)\b|(?:\([^()]*\)|\[[^][]*\]|\S)+')
@@ -21,29 +22,32 @@ def read(text: str, path: Path) -> Grid:
     text = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     lines = text.split("\n")
     rows = [Row(number, _words(line)) for number, line in enumerate(lines, 1) if not _RULE.fullmatch(line)]
-    if _has_one_cell_a_line(rows):
-        return _from_single_cells(rows)
     counts = [_count_figures(row.cells) if index else 0 for index, row in enumerate(rows)]
+    alone = sum(len(row.cells) == 1 and _is_value(row.cells[0]) for row in rows)
+    if alone > max(1, sum(map(bool, counts))):
+        return _from_single_cells(rows)
     if not any(counts):
         return Grid([])
     tally = Counter(filter(None, counts))
     width = max(tally, key=lambda count: (tally[count], count))
-    first = next(
-        index for index, count in enumerate(counts) if count >= min(width, 2) or _is_row(rows[index])
-    )
-    first = max(first, 1)
-    if first > 1 and len(rows[first - 1].cells) == 1 and heads(rows[first - 1].cells[0]) in NAMES:
+    is_decimal = [bool(row.cells) and "." in row.cells[-1].rstrip(".") for row in rows]
+    first = next(index for index, count in enumerate(counts) if count >= min(width, 2 - is_decimal[index]))
+    if first > 1 and len(rows[first - 1].cells) == 1 and heads_names(rows[first - 1].cells[0]):
         # pandas gives the heading of the names a line of its own.
         first -= 1
         rows[first - 1].cells[:-width] = rows.pop(first).cells
     header, body = rows[first - 1], rows[first:]
-    one_word_cells = all(len(row.cells) == len(header.cells) for row in body if _count_figures(row.cells))
-    if one_word_cells and not _numbers_tell_names_apart(body, width):
-        return Grid([*map(_unsplit, rows[: first - 1]), header, *(_whole(row, header) for row in body)])
     # A name may end in a number, as "Monks 1" does.
-    if len(header.cells) > width > 1 and _numbers_tell_names_apart(body, width):
+    full = [row.cells for row in body if _count_figures(row.cells) >= width]
+    repeat = len({tuple(cells[:-width]) for cells in full}) < len(full)
+    are_numbered = repeat and all(cells[-width].isdigit() for cells in full)
+    size = len(header.cells)
+    if not are_numbered and all(len(row.cells) == size for row in body if _count_figures(row.cells)):
+        body = [row if len(row.cells) == size else _unsplit(row) for row in body]  # Each cell is one word.
+        return Grid([*map(_unsplit, rows[: first - 1]), header, *body])
+    if len(header.cells) > width > 1 and are_numbered:
         width -= 1
-    if heads(header.cells[0]) in NAMES and len(header.cells) > 1:
+    if heads_names(header.cells[0]) and len(header.cells) > 1:
         width = min(width, len(header.cells) - 1)
     headings = _header_rows(rows[:first], lines[header.line - 1], width, path)
     return Grid([*headings, *(_split(row, width, path) for row in body)])
@@ -59,11 +63,6 @@ def _words(line: str) -> list[str]:
         else:
             words.append(word.strip('"'))
     return words
-
-
-def _has_one_cell_a_line(rows: list[Row]) -> bool:
-    alone = sum(len(row.cells) == 1 and _is_value(row.cells[0]) for row in rows)
-    return alone > 1 and alone > sum(_count_figures(row.cells) > 0 for row in rows)
 
 
 def _from_single_cells(lines: list[Row]) -> Grid:
@@ -82,31 +81,13 @@ def _from_single_cells(lines: list[Row]) -> Grid:
 
 def _count_figures(words: list[str]) -> int:
     """How many figures end the line. A title or a header has none, whatever numbers are in it."""
-    if not words or TITLE.match(" ".join(words)) or heads(words[0]) in NAMES:
+    if not words or TITLE.match(" ".join(words)) or heads_names(words[0]):
         return 0
-    after_name = words[:0:-1]
-    others = (index for index, word in enumerate(after_name) if not _is_value(word))
-    return next(others, len(after_name))
+    return len(list(takewhile(_is_value, reversed(words[1:]))))
 
 
 def _is_value(word: str) -> bool:
     return is_figure(word) or is_gap(word) or (is_count(word) and word[-1] in "kKM")
-
-
-def _numbers_tell_names_apart(body: list[Row], width: int) -> bool:
-    rows = [row.cells for row in body if _count_figures(row.cells) >= width]
-    names = {tuple(cells[:-width]) for cells in rows}
-    return len(names) < len(rows) and all(cells[-width].isdigit() for cells in rows)
-
-
-def _whole(row: Row, header: Row) -> Row:
-    """The row as it is, unless it is a sentence."""
-    is_row = len(row.cells) == len(header.cells) or _count_figures(row.cells)
-    return row if is_row else _unsplit(row)
-
-
-def _is_row(row: Row) -> bool:
-    return _count_figures(row.cells) > 0 and "." in row.cells[-1].rstrip(".")
 
 
 def _split(row: Row, width: int, path: Path) -> Row:
@@ -141,10 +122,9 @@ def _header_rows(above: list[Row], last_line: str, width: int, path: Path) -> li
         )
     rows = [Row(header.line, names if len(names) > width else ["", *names])]
     period = len(set(names[-width:]))
-    if titles and period < width:
-        groups = [word for word in titles[-1].cells if heads(word) not in NAMES]
-        if len(groups) * period == width:
-            corner = " ".join(word for word in titles[-1].cells if word not in groups)
-            spans = [cell for group in groups for cell in (group, *[SPANNED] * (period - 1))]
-            rows.insert(0, Row(titles.pop().line, [corner, *spans]))
+    groups = [word for title in titles[-1:] for word in title.cells if not heads_names(word)]
+    if period < width == len(groups) * period:
+        line, top = titles.pop()
+        spans = [cell for group in groups for cell in (group, *[SPANNED] * (period - 1))]
+        rows.insert(0, Row(line, [" ".join(filter(heads_names, top)), *spans]))
     return [*map(_unsplit, titles), *rows]

@@ -44,15 +44,8 @@ _SPACES = {
     *("\\", ",", ";", ":", " ", "\n", "quad", "qquad", "par", "enspace", "thinspace", "newline", "linebreak"),
 }
 _SYMBOLS = {"pm": "±", "textpm": "±", "!": "", "-": "", "/": "", "@": "", "dag": "†", "ddag": "‡", "%": "%"}
-_SYMBOLS |= {
-    "checkmark": "✓",
-    "cmark": "✓",
-    "xmark": "\u2717",
-    "textminus": "-",
-    "_": "_",
-    "#": "#",
-    "&": "&",
-}
+_SYMBOLS |= {"checkmark": "✓", "cmark": "✓", "xmark": "\u2717", "textminus": "-"}
+_SYMBOLS |= {sign: sign for sign in "_#&"}
 _SYMBOLS |= dict.fromkeys(["backslash", "textbackslash", "setminus"], "/")
 _ACCENTS = {*"'`\"^~=.", "c", "v", "H", "u"}
 _ENVIRONMENT_ARGUMENTS = {"tabular": "[{", "array": "[{", "minipage": "[{", "turn": "{", "rotate": "{"}

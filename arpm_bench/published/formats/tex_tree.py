@@ -57,9 +57,8 @@ def parse(text: str, path: Path) -> list[Token]:
         elif match[0] in ("$", "\\(", "\\)"):  # Mathematics is printed as text is.
             opened[-1][1].append(Token("group", "", line))
         elif not match["comment"]:
-            opened[-1][1].append(
-                Token("macro" if match["macro"] else "character", match["macro"] or match[0], line)
-            )
+            macro = match["macro"]
+            opened[-1][1].append(Token("macro" if macro else "character", macro or match[0], line))
         line += match[0].count("\n")
     _close(opened, len(opened) - 1)
     return _Expander(path).expand(opened[0][1])
@@ -184,7 +183,5 @@ class _Expander:
                 done.append(Token(token.kind, token.text, macro.line, children))
         self.expanded += len(done) + 20
         if self.expanded > MAX_EXPANDED:
-            raise InputError(
-                f"{self.path}:{macro.line}: \\{macro.text} expands without end. Remove its definition."
-            )
+            raise InputError(f"{self.path}:{macro.line}: \\{macro.text} expands without end. Remove it.")
         return done

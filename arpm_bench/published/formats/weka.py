@@ -29,9 +29,7 @@ def _grid(test: str, first_line: int, caption: str, path: Path) -> Grid:
     header, *lines = test.split("\n")
     entries = _KEY.findall(test)
     uses = Counter(name for _, name, _ in entries)
-    key = {
-        number: clean(f"{name} {options}") if uses[name] > 1 else name for number, name, options in entries
-    }
+    key = {number: clean(f"{name} {flags}") if uses[name] > 1 else name for number, name, flags in entries}
     columns = list(_COLUMN.finditer(header))
     rows = [Row(first_line, ["Dataset", *(key.get(column[1], column[0]) for column in columns)])]
     outside = []
@@ -42,15 +40,12 @@ def _grid(test: str, first_line: int, caption: str, path: Path) -> Grid:
             outside.append(Row(number, [clean(line)]))
             continue
         figures = list(_FIGURE.finditer(line, name.end()))
-        cells = {index: figure[0] for index, figure in enumerate(figures)}
+        places = list(range(len(figures)))
         if len(figures) < len(columns):  # A missing result is printed as blanks, so the places tell which.
-            cells = {
-                sum(column.start() < figure.end() for column in columns) - 1: figure[0] for figure in figures
-            }
+            places = [sum(column.start() < figure.end() for column in columns) - 1 for figure in figures]
+        cells = {place: figure[0] for place, figure in zip(places, figures, strict=True)}
         if len(cells) < len(figures) or not set(cells) <= set(range(len(columns))):
-            raise InputError(
-                f"{path}:{number}: the figures are not under the methods. Write NaN for no figure."
-            )
+            raise InputError(f"{path}:{number}: the figures are not under the methods. Write NaN for none.")
         texts = [re.sub(r"\s*\((.*)\)", r" ± \1", cells.get(index, "")) for index in range(len(columns))]
         dataset = clean("".join(name.groups(""))).strip("'")
         rows.append(Row(number, [dataset, *texts]))

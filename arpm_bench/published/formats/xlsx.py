@@ -23,9 +23,7 @@ def read(content: bytes, path: Path) -> list[Grid]:
     with parsing(str(path), "xlsx"):
         archive = open_zip(content, str(path))
         if "word/document.xml" in archive.namelist():
-            raise InputError(
-                f"{path}: this is a Word document. Save it as a web page or a PDF, and give that."
-            )
+            raise InputError(f"{path}: this is a Word document. Save it as a web page or a PDF first.")
         advice = "Copy only the table into a new workbook."
         if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
             raise InputError(f"{path}: the workbook holds over {MAX_BYTES // 2**20} MiB. {advice}")
@@ -41,9 +39,7 @@ def read(content: bytes, path: Path) -> list[Grid]:
 def _grid(sheet: Any, formulas: Any, path: Path) -> Grid:
     place = f"{path}, sheet {quoted(sheet.title)}"
     if sheet.max_row * sheet.max_column > MAX_CELLS:
-        raise InputError(
-            f"{place}: {sheet.dimensions} is over {MAX_CELLS:,} cells. Copy the table to a new sheet."
-        )
+        raise InputError(f"{place}: {sheet.dimensions} is over {MAX_CELLS:,} cells. Copy out the table.")
     rows = []
     for number, cells in enumerate(sheet.iter_rows(), 1):
         for cell in cells:

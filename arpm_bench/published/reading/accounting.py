@@ -28,6 +28,8 @@ def account_for_labels(matrix: Matrix, names: Names, choices: Choices) -> None:
             matrix.left_out.append(f"the labels {which}")
     for level in [] if choices.names_all else [*names.datasets, *names.methods]:
         labels = [label for label in matrix.labels(level) if not choices.keeps(label)]
+        if level.side == "rows" and 2 * len(means(label for label in labels if "." in label)) > len(labels):
+            matrix.warnings.append(f"rows are named by figures, as {quoted(labels[0])}. Are names missing?")
         if level in names.methods:
             _question_counts(matrix, level, labels, choices)
         if len(labels) > 1 and ALL_PARTS not in choices.part:
@@ -60,9 +62,8 @@ def _question_counts(matrix: Matrix, level: Level, labels: Sequence[str], choice
         largest = max(whole_number(text) or 0 for text in texts[label])
         advice = choices.ignore_or_keep(label)
         if largest > ceiling and len(texts) > 2:
-            raise InputError(
-                f"{matrix.place}: {quoted(label)} has whole numbers on another scale than the rest. {advice}"
-            )
+            problem = f"{quoted(label)} has whole numbers on another scale than the rest"
+            raise InputError(f"{matrix.place}: {problem}. {advice}")
         if largest not in (1, 100) and not any(map(is_count, others)):
             matrix.warnings.append(f"{quoted(label)} alone has whole numbers. {advice}")
 
@@ -106,12 +107,9 @@ def account_for_lines(
 def _named_datasets(parts: list[str], choices: Choices) -> list[tuple[int, int]]:
     """Find where, from start to end, the words name a data set of the config."""
     ends = range(len(parts) + 1 if choices.config else 0)
-    names = {
-        (start, end): " ".join(parts[start:end]) for end in ends for start in ends[:end][-_LONGEST_NAME:]
-    }
-    return [
-        span for span, name in names.items() if choices.knows(name, "datasets") and not choices.ignores(name)
-    ]
+    spans = [(start, end) for end in ends for start in ends[:end][-_LONGEST_NAME:]]
+    known = [span for span in spans if choices.knows(" ".join(parts[slice(*span)]), "datasets")]
+    return [span for span in known if not choices.ignores(" ".join(parts[slice(*span)]))]
 
 
 def _are_figures(parts: list[str]) -> bool:

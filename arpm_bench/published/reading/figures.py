@@ -79,7 +79,7 @@ def _refuse_doubtful_marks(entries: list[Entry], matrix: Matrix, choices: Choice
     with_comma = [entry for entry in entries if re.search(r"\d,\d", bare(entry.text).partition("[")[0])]
     doubtful = [entry for entry in with_comma if _grouped(",").search(entry.text)]
     if len(doubtful) < len(with_comma):
-        doubtful = [entry for entry in entries if _grouped(".").search(entry.text)]
+        doubtful = [entry for entry in entries if _grouped(".").search(bare(entry.text))]
     if doubtful:
         raise InputError(
             f"{matrix.path}:{doubtful[0].line}: the mark in {quoted(doubtful[0].text)} may be for decimals "

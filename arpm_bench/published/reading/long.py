@@ -16,6 +16,8 @@ from arpm_bench.text import quoted
 
 _DATASETS = Level("rows", 0, "dataset")
 _METHODS = Level("columns", 0, "method")
+_Cells = list[tuple[str, ...]]
+_PROGRAMS = {"task_id": "datasets", "dataset_id": "datasets", "learner_id": "methods", "framework": "methods"}
 
 
 def add_long(matrix: Matrix, blocks: Sequence[Block], choices: Choices) -> bool:
@@ -37,9 +39,7 @@ def add_long(matrix: Matrix, blocks: Sequence[Block], choices: Choices) -> bool:
     if not datasets or not methods or (not is_told and _only_groups(datasets, methods, others)):
         return False
     if len(body) < len(sections):
-        raise InputError(
-            f"{matrix.path}:{blocks[1].header[0].line}: a second header. Remove it, or its rows."
-        )
+        raise InputError(f"{matrix.path}:{blocks[1].header[0].line}: a second header. Remove its rows.")
     figures = _figure_column(matrix, others, choices)
     others.remove(figures)
     matrix.is_long = True
@@ -48,11 +48,7 @@ def add_long(matrix: Matrix, blocks: Sequence[Block], choices: Choices) -> bool:
         matrix.notes.append(f"the figures are those under {quoted(figures.title)}")
 
     outer, inner = sorted([datasets, methods], key=columns.index)
-    labels: dict[Level, Sequence[str]] = {
-        SECTION: sections,
-        _DATASETS: datasets.cells,
-        _METHODS: methods.cells,
-    }
+    labels = {_DATASETS: list(datasets.cells), _METHODS: list(methods.cells), SECTION: sections}
     labels[_DATASETS if outer is datasets else _METHODS] = group_labels(outer, inner.cells)
     if methods.heading == "learner_id":  # mlr3 puts the kind of task before each name.
         labels[_METHODS] = [re.sub(r"^(classif|regr)\.", "", name) for name in labels[_METHODS]]
@@ -73,27 +69,22 @@ def _column(matrix: Matrix, columns: list[Column], of: str, choices: Choices) ->
     """Find the column of "datasets", "methods" or "figures" that an option names, or else a heading."""
     key = {"datasets": "dataset_column", "methods": "method_column", "figures": "column"}[of]
     titles = [column.title for column in columns]
-    if (title := getattr(choices, key)) is not None:
-        if title not in titles:
-            raise InputError(
-                f'{matrix.place}: {choices.option(key)}: no column "{title}". {suggest(title, titles)}'
-            )
+    if (title := getattr(choices, key)) in titles:
         return columns[titles.index(title)]
+    if title is not None:
+        offer = suggest(title, titles)
+        raise InputError(f'{matrix.place}: {choices.option(key)}: no column "{title}". {offer}')
     # Beside "Data set", "Task" and "Domain" say what kind each is. Programs write task_id and framework.
     columns = sorted(columns, key=lambda column: not column.heading.lower().startswith("data"))
     plain = [column for column in columns if words.heads(column.heading) == of]
-    coded = [
-        c for c in columns if words.heads(c.heading.removesuffix("_id").replace("framework", "method")) == of
-    ]
+    coded = [column for column in columns if _PROGRAMS.get(column.heading.lower()) == of]
     return next(iter(plain or coded), None)
 
 
 def _only_groups(datasets: Column, methods: Column, others: list[Column]) -> bool:
     """Whether "Task" or "Data" only groups methods that have a row each, and a column for each data set."""
     titles = [column.title for column in others if not column.is_text]
-    are_scores = any(
-        words.mentions(title, words.MEASURES) or words.heads(title) == "scores" for title in titles
-    )
+    are_scores = words.mentions(" ".join(titles), words.MEASURES) or "scores" in map(words.heads, titles)
     one_row_each = len(set(methods.cells)) == len(methods.cells) and len(set(datasets.cells)) > 1
     return one_row_each and len(titles) > 1 and not are_scores
 
@@ -104,15 +95,12 @@ def _figure_column(matrix: Matrix, columns: list[Column], choices: Choices) -> C
         return named
     titles = {column.title: column for column in columns if not choices.ignores(column.title)}
     holds = {title: words.heads(title) for title in titles if words.heads(title) != "spreads"}
+    numeric = [title for title in holds if not titles[title].is_text]
     likely = (
         [title for title in holds if words.fold(title) in map(words.fold, choices.part)]
         or [title for title in holds if choices.metric and words.named_metric(title) is choices.metric]
         or [title for title in holds if holds[title] == "scores"]
-        or [
-            title
-            for title in holds
-            if holds[title] not in ("repeats", "numbering") and not titles[title].is_text
-        ]
+        or [title for title in numeric if holds[title] not in ("repeats", "numbering")]
         or list(holds)
     )
     if len(likely) != 1:
@@ -129,9 +117,7 @@ def _with_spreads(figures: Column, others: list[Column]) -> Sequence[str]:
     return list(map(with_spread, figures.cells, spreads[0].cells)) if spreads else figures.cells
 
 
-def _pivot(
-    matrix: Matrix, labels: dict[Level, Sequence[str]], repeats: Sequence[Sequence[str]], cells: list[Printed]
-) -> None:
+def _pivot(matrix: Matrix, labels: dict[Level, list[str]], repeats: _Cells, cells: list[Printed]) -> None:
     """Put each cell into the row of its labels and the column of its method."""
     methods = labels.pop(_METHODS)
     columns = {method: Strip({_METHODS: method}) for method in methods}
@@ -146,7 +132,8 @@ def _pivot(
         for method, indices in by_method.items():
             own = [cells[index] for index in indices]
             are_folds = len({tuple(column[index] for column in repeats) for index in indices}) == len(own)
-            if repeats and are_folds and most > 1:
+            is_doubtful = any(re.search(r"[1-9]\d*,\d{3}\b", cell.text) for cell in own)  # As 1,234 is.
+            if repeats and are_folds and most > 1 and not is_doubtful:
                 own = [_mean(matrix, own, most, f"{method} on {row.label(_DATASETS)}")]
             row.put(columns[method], own[0])
             for cell in own[1:]:  # A second figure is refused later, unless it is left out.

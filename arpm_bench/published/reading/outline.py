@@ -40,9 +40,7 @@ def find_outline(grid: Grid, path: Path, choices: Choices) -> Outline:
     rows = [Row(line, cells[margin:]) for line, cells in rows]
     start = next((index for index in range(len(rows)) if _starts_header(rows, index)), len(rows))
     if len(rows) - start < 2:
-        raise InputError(
-            f"{path}: found no table. Give a header, and under it rows that have a name and figures."
-        )
+        raise InputError(f"{path}: found no table. Give a header, and rows that have a name and figures.")
     unread = rows[:start]
     title = " ".join(text for row in unread for text in filled(row.cells))
     while len(rows) > start + 1 and _is_note(rows[-1], rows[start]):
@@ -55,7 +53,7 @@ def find_outline(grid: Grid, path: Path, choices: Choices) -> Outline:
         if not block.body and _continues_header(row, block.header[-1], choices):
             if row.cells not in [header.cells for header in block.header]:
                 block.header.append(row)
-        elif stands_alone and not block.body and words.heads(row.cells[0]) in words.NAMES:
+        elif stands_alone and not block.body and words.heads_names(row.cells[0]):
             block.header[-1].cells[0] = row.cells[0]  # pandas gives this heading a row of its own.
         elif stands_alone:
             section = filled(row.cells)[0]
@@ -101,10 +99,8 @@ def _is_note(row: Row, header: Row) -> bool:
 def _continues_header(row: Row, above: Row, choices: Choices) -> bool:
     if not filled(row.cells[1:]) or (len(filled(row.cells)) == 1 and row.cells.count(SPANNED) > 1):
         return False
-    under = [
-        cell for cell, top in zip(row.cells, above.cells, strict=False) if words.heads(top) in words.NAMES
-    ]
-    if len([cell for cell in filled(under) if words.heads(cell) not in words.NAMES]) > 1:
+    names = [cell for cell, top in zip(row.cells, above.cells, strict=False) if words.heads_names(top)]
+    if len(filled(names)) > 1 and not any(map(words.heads_names, names)):
         return False  # A long table's row that has no figure.
     if not _has_figures(row):
         is_known = choices.keeps(row.cells[0]) or words.mentions(row.cells[0], words.DATASETS)
@@ -114,7 +110,7 @@ def _continues_header(row: Row, above: Row, choices: Choices) -> bool:
     numbers = {index for index, cell in enumerate(row.cells) if is_figure(cell)}
     has_name = any(len(cell) > 1 for cell in row.cells[: min(numbers, default=1)])
     has_name = has_name and bool(row.cells[0] or re.search(r"\d[.,]\d", " ".join(row.cells)))
-    is_headed = any(words.heads(cell) in words.NAMES for cell in row.cells) or not has_name
+    is_headed = any(words.heads_names(cell) for cell in row.cells) or not has_name
     return is_headed and bool(numbers) and numbers <= spans and "±" not in "".join(row.cells)
 
 
@@ -126,7 +122,7 @@ def _is_new_header(row: Row, block: Block) -> bool:
         return not _has_figures(row) or corner == block.header[0].cells[0]
     if _has_figures(row) or any(re.match(r"[(± ]*[\d.]", cell) for cell in row.cells[1:]):
         return False
-    if any(words.kind(cell) == "summary" or words.kind(cell) == "aside" for cell in row.cells[:2]):
+    if any(words.kind(cell) in ("summary", "aside") for cell in row.cells[:2]):
         return False
     return corner in ("", *(header.cells[0] for header in block.header))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from statistics import fmean
 
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.published import words
@@ -62,18 +63,16 @@ def _leave_out_non_scores(matrix: Matrix, level: Level, choices: Choices) -> Non
     """Remove the strips that are headed as sizes, summaries, ranks or times."""
     texts = matrix.texts(level)
     labels = [label for label in matrix.labels(level) if not choices.keeps(label)]
-    kinds = {
-        label: "no score"
-        for label in labels
-        if words.kind(label) == "aside" or _are_words(texts.get(label, []))
-    }
-    if "IR" in kinds and level.side != likely_method_side(matrix, choices):
-        del kinds["IR"]  # Beside methods it is the imbalance ratio, and among data sets it is iris.
+    asides = [label for label in labels if words.kind(label) == "aside" or _are_words(texts.get(label, []))]
+    kinds = dict.fromkeys(asides, "no score")
+    for name in {"IR", "cpu"} & set(kinds):  # Beside methods a ratio and a time; else iris and a data set.
+        if level.side != likely_method_side(matrix, choices):
+            del kinds[name]
     if not matrix.is_long:
         kinds |= dict.fromkeys(_sizes(texts, labels), "a size")
     rest = [label for label in matrix.labels(level) if label not in kinds]
     # Where nothing else stands beside them, "Mean" and "Best" name the figures.
-    if any(choices.keeps(label) or words.kind(label) not in words.STATISTICS for label in rest):
+    if any(choices.keeps(label) or not words.is_statistic(label) for label in rest):
         summaries = [label for label in labels if label in rest and _is_summary(label, texts)]
         kinds |= dict.fromkeys(summaries, "a summary of the others")
     scores = [label for label in rest if label not in kinds]
@@ -88,29 +87,21 @@ def _leave_out_non_scores(matrix: Matrix, level: Level, choices: Choices) -> Non
 
 def _are_words(texts: Sequence[str]) -> bool:
     """Whether these are words or tallies such as 3/1/2, and not figures that are badly written."""
-    return len(texts) > 1 and not any(
-        is_figure(text) or re.search(r"\d\.\d|^[\d, ]+$", text) for text in texts
-    )
+    has_figures = any(is_figure(text) or re.search(r"\d\.\d|^[\d, ]+$", text) for text in texts)
+    return len(texts) > 1 and not has_figures
 
 
 def _sizes(texts: _Texts, labels: Sequence[str]) -> list[str]:
     """A data set may be named "Year" and a method "C", so whole numbers must bear out a size's heading."""
-    counts = [label for label in texts if None not in map(whole_number, texts[label])]
+    whole = {label: fmean(whole_number(text) is not None for text in own) for label, own in texts.items()}
+    counts = [label for label in texts if whole[label] == 1]
     large = [label for label in counts if max(whole_number(text) or 0 for text in texts[label]) > 100]
     if len(counts) == len(texts):
         counts = large = large if len(large) < len(texts) else []
-    sizes = [
-        label
-        for label in labels
-        if words.kind(label) == "size"
-        and (not label.isalpha() or any(map(whole_number, texts.get(label, ["1"]))))
-    ]
+    headed = [label for label in labels if words.kind(label) == "size"]
+    sizes = [label for label in headed if not label.isalpha() or whole.get(label, 1) >= 0.5]
     sizes += filter(words.is_measure, large)  # "Train" and "Test" then count rows.
-    letters = [
-        label
-        for label in counts
-        if _SIZE_LETTER.fullmatch(label) and not words.mentions(label, words.METHODS)
-    ]
+    letters = [name for name in filter(_SIZE_LETTER.fullmatch, counts) if name.lower() not in words.METHODS]
     for label in texts:
         if label in letters:
             sizes.append(label)
@@ -125,20 +116,14 @@ def _is_summary(label: str, texts: _Texts) -> bool:
         return words.kind(label) == "summary"
     own = set(means(texts[label]))
     counts_wins = all(map(is_count, texts[label])) and max(own, default=0) < len(texts)
-    return counts_wins or own <= set(
-        means(text for other in texts if other != label for text in texts[other])
-    )
+    others = means(text for other in texts if other != label for text in texts[other])
+    return counts_wins or own <= set(others)
 
 
 def _passes_for_scores(matrix: Matrix, level: Level, label: str, scores: Sequence[str]) -> bool:
     """Whether "Gain ratio" or "Sum" is a name after all: in every line it is of the size of the scores."""
     holds_names = level.depth == 0 if matrix.is_long else matrix.varying(level.side) == [level]
-    is_sure = words.NEVER_A_NAME.search(words.plain_name(label)) or words.heads(label) == "spreads"
-    if (
-        is_sure
-        or not holds_names
-        or (words.kind(label) == "summary" and words.mentions(label, words.EXTREMES))
-    ):
+    if not holds_names or words.NEVER_A_NAME.search(words.plain_name(label)):
         return False
     others = matrix.under(level, scores)
     lines = []
@@ -147,14 +132,12 @@ def _passes_for_scores(matrix: Matrix, level: Level, label: str, scores: Sequenc
             beside = means(crossing.cells[other].text for other in others if other in crossing.cells)
             if beside and (own := means([cell.text])):
                 lines.append((abs(own[0]), min(map(abs, beside)), max(map(abs, beside))))
-    if len(lines) < 3 or all(own == int(own) for own, _, _ in lines):
+    if len(lines) < 3 or None not in map(whole_number, matrix.texts(level)[label]):
         return False
     rounding = Decimal("0.5").scaleb(-max(decimals(own) for own, _, _ in lines))
-    if words.mentions(label, words.AVERAGES) and all(
-        low - rounding <= own <= high + rounding for own, low, high in lines
-    ):
-        return False
-    return all(low / _RATIO <= own <= high * _RATIO for own, low, high in lines)
+    are_between = all(low - rounding <= own <= high + rounding for own, low, high in lines)
+    are_near = all(low / _RATIO <= own <= high * _RATIO for own, low, high in lines)
+    return are_near and not (are_between and words.mentions(label, words.AVERAGES))
 
 
 def _holds_measures(matrix: Matrix, level: Level, choices: Choices) -> bool:
@@ -162,13 +145,14 @@ def _holds_measures(matrix: Matrix, level: Level, choices: Choices) -> bool:
     labels = matrix.labels(level)
     if len(labels) < 2 or any(map(choices.keeps, labels)):
         return False
-    if words.heads(level.heading) in words.NAMES:
+    if words.heads_names(level.heading):
         return not matrix.is_long and all(map(words.is_measure, labels))
     has_one = any(map(words.is_measure, labels))
     all_mention = all(words.mentions(label, words.MEASURES) for label in labels)
-    count = sum(words.kind(label) in words.STATISTICS or bool(_NUMBERED.fullmatch(label)) for label in labels)
+    count = sum(words.is_statistic(label) or bool(_NUMBERED.fullmatch(label)) for label in labels)
     # It takes less to doubt a level that is not the only one on its side.
-    if sum(len(matrix.labels(other)) > 1 for other in matrix.levels(level.side)) > 1:
+    others = [one for one in matrix.levels(level.side) if one != level and len(matrix.labels(one)) > 1]
+    if any(other < level or not other.heading or other.side == "rows" for other in others):
         return has_one or all_mention or 2 * count > len(labels)
     # Under a heading such as "Data set", one other name is enough: MSE, MAE and Huber are then methods.
     has_datasets = any(words.heads(other.heading) == "datasets" for other in matrix.levels())

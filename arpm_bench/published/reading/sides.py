@@ -82,12 +82,10 @@ def _two_sides(matrix: Matrix, choices: Choices) -> tuple[list[Level], list[Leve
     for side, other in ((rows, columns), (columns, rows)):
         if len(side) < 2 or _sufficient(matrix, side):
             continue
-        known = [
-            [level for level in side if _share(matrix, [level], of, choices) >= 0.5] for of in words.NAMES
-        ]
+        known = [[one for one in side if _share(matrix, [one], of, choices) >= 0.5] for of in words.NAMES]
         has_both = all(known) and known[0] != known[1]
         beside = matrix.strips["columns" if side is rows else "rows"][0].labels.values()
-        if not other and (has_both or any(words.kind(label) in words.STATISTICS for label in beside)):
+        if not other and (has_both or any(words.is_statistic(label) for label in beside)):
             return side[:-1], side[-1:]
         if has_both and all(_share(matrix, other, of, choices) < 0.5 for of in words.NAMES):
             raise which_part(matrix, matrix.labels(other[-1]), choices)
@@ -98,8 +96,9 @@ def _only_name(matrix: Matrix, side: Side) -> list[Level]:
     """On a side with one strip, give the innermost label that is a name, if any is."""
     labels = matrix.strips[side][0].labels
     levels = [level for level in sorted(labels) if SECTION.depth < level.depth <= 0]
-    named = [level for level in levels if labels[level] and words.kind(labels[level]) not in words.STATISTICS]
-    return (named or levels)[-1:]
+    named = [level for level in levels if labels[level] and not words.is_statistic(labels[level])]
+    undescribed = [level for level in named if side == "rows" or not level.heading]  # Not a row of "Units".
+    return (undescribed or named or levels)[-1:]
 
 
 def _method_side(
@@ -134,12 +133,12 @@ def _by_corner(matrix: Matrix, down: list[Level]) -> Side | None:
     # Of a divided corner such as "Method / Data set", the first half heads the rows.
     corners = {level: re.split(r"[/\\]", level.heading)[0] for level in matrix.levels()}
     # Further out, "Task" or "Data" may only group the rows.
-    headed = [level for level in matrix.levels("rows") if words.heads(corners[level]) in words.NAMES]
+    headed = [level for level in matrix.levels("rows") if words.heads_names(corners[level])]
     for level in [*headed[-1:], *matrix.levels("columns")]:
         labels = matrix.labels(level)
         spans_all = len(labels) == 1 and level.side == "columns" and level.depth < 0
         heading = labels[0] if spans_all else corners[level]
-        if words.heads(heading) in words.NAMES:
+        if words.heads_names(heading):
             heads_down = level in down and not spans_all and not heading.endswith(":")
             claims.add("rows" if (words.heads(heading) == "methods") == heads_down else "columns")
     return claims.pop() if len(claims) == 1 else None
@@ -165,11 +164,12 @@ def _sufficient(matrix: Matrix, levels: list[Level]) -> list[Level]:
 def _naming(matrix: Matrix, levels: list[Level], of: str, choices: Choices) -> list[Level]:
     """Choose the levels that name the "datasets", or the "methods". Where names return, ask for a part."""
 
-    def likeness(level: Level) -> tuple[bool, float, bool, int]:
+    def likeness(level: Level) -> tuple[bool, bool, float, bool, int]:
         labels = matrix.labels(level)
+        are_names = not all(words.is_measure(label) or not words.plain_name(label) for label in labels)
         are_words = not all(map(is_figure, labels))
-        count = len(labels) if of == "datasets" else 0
-        return words.heads(level.heading) == of, _share(matrix, [level], of, choices), are_words, count
+        share = _share(matrix, [level], of, choices)
+        return words.heads(level.heading) == of, are_names, share, are_words, len(labels) * (of == "datasets")
 
     combinations = matrix.combinations(levels)
     if len(levels) == 1 or any(choices.keeps(" ".join(labels)) for labels in combinations if all(labels)):

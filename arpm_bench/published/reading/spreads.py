@@ -1,6 +1,7 @@
 """Step 3: a row or a column of spreads joins its figures, and a row of marks is left out."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
 from arpm_bench.published import words
@@ -27,13 +28,7 @@ def join_spreads(matrix: Matrix, choices: Choices) -> None:
 def _join_columns(matrix: Matrix, choices: Choices) -> None:
     """A lone column of spreads, after many of figures, sums them up and stays as it is."""
     columns = matrix.strips["columns"]
-    spreads = [
-        column
-        for column in columns
-        if any(
-            words.heads(label) == "spreads" and not choices.keeps(label) for label in column.labels.values()
-        )
-    ]
+    spreads = [column for column in columns if _names_spreads(column.labels.values(), choices)]
     if len(spreads) < 2 and len(columns) > 2:
         return
     for column in spreads:
@@ -46,17 +41,17 @@ def _join_columns(matrix: Matrix, choices: Choices) -> None:
 
 def _join_rows(matrix: Matrix, choices: Choices) -> None:
     rows = matrix.strips["rows"]
-    named = [
-        row
-        for row in rows
-        if words.heads(row.label(_NAMES)) == "spreads" and not choices.keeps(row.label(_NAMES))
-    ]
+    named = [row for row in rows if _names_spreads([row.label(_NAMES)], choices)]
     for above, row in pairwise(rows):
         written = _written(row)
         is_enclosed = bool(written) and all(text.startswith(("(", "±")) for text in written)
         is_named = row in named and (len(named) > 1 or words.kind(above.label(_NAMES)) == "summary")
         if is_named or (is_enclosed and row.label(_NAMES) in ("", above.label(_NAMES))):
             _join(matrix, above, row)
+
+
+def _names_spreads(labels: Iterable[str], choices: Choices) -> bool:
+    return any(words.heads(label) == "spreads" and not choices.keeps(label) for label in labels)
 
 
 def _join(matrix: Matrix, figures: Strip, spreads: Strip) -> None:

@@ -47,9 +47,8 @@ def _require_header(matrix: Matrix, block: Block, choices: Choices) -> None:
     """Refuse a first row of scores. Numbers may name the columns if the corner says what the rows are."""
     line, (corner, *headings) = block.header[0]
     numbers = means(re.sub(r"( [\d.]+)+$", "", cell) if "±" not in cell else cell for cell in headings)
-    if 2 * len(numbers) <= len(filled(headings)) or words.heads(corner) in words.NAMES:
-        return
-    if all(map(choices.keeps, filled(headings))):
+    are_named = words.heads_names(corner) or all(map(choices.keeps, filled(headings)))
+    if are_named or 2 * len(numbers) <= len(filled(headings)):
         return
     scores = means(cell for row in block.body for cell in row.cells[1:])
     are_alike = bool(scores) and all(min(scores) / 2 <= number <= max(scores) * 2 for number in numbers)
@@ -79,7 +78,7 @@ def _divide(columns: list[Column], choices: Choices) -> tuple[list[Column], list
     """Give the columns that label the rows, and those of figures."""
     first = 0
     if not columns[0].is_text:
-        headed = (index for index, column in enumerate(columns) if words.heads(column.heading) in words.NAMES)
+        headed = (index for index, column in enumerate(columns) if words.heads_names(column.heading))
         follows_numbers = len(columns) > 2 and columns[1].is_text and _only_labels(columns[0])
         first = next(headed, int(follows_numbers))
     labels = [*filter(_only_labels, columns[:first]), columns[first]]
@@ -94,9 +93,8 @@ def _divide(columns: list[Column], choices: Choices) -> tuple[list[Column], list
 def _only_labels(column: Column) -> bool:
     """Whether a column of numbers before the names counts the rows, or labels groups of them."""
     written = filled(column.cells)
-    counts_rows = words.heads(column.heading) == "numbering" and all(
-        cell.rstrip(".").isdigit() for cell in written
-    )
+    are_numbers = all(cell.rstrip(".").isdigit() for cell in written)
+    counts_rows = are_numbers and words.heads(column.heading) == "numbering"
     return column.is_text or counts_rows or 2 * len(written) <= len(column.cells)
 
 
@@ -104,9 +102,8 @@ def _adds_labels(column: Column, before: Sequence[Column]) -> bool:
     """Whether it has names, or a setting such as the share of noise that tells rows of one name apart."""
     written = [bare(cell) for cell in filled(column.cells)]
     if column.is_text:
-        return words.heads(column.heading) in words.NAMES or 2 * sum(
-            cell[:1].isdigit() for cell in written
-        ) <= len(written)
+        numeric = sum(cell[:1].isdigit() for cell in written)
+        return words.heads_names(column.heading) or 2 * numeric <= len(written)
     rows = list(zip(*(label.cells for label in before), strict=True))
     are_plain = all(is_count(cell) or (is_figure(cell) and "±" not in cell) for cell in written)
     return len(set(rows)) < len(rows) and 0 < 2 * len(set(written)) <= len(written) and are_plain
@@ -117,11 +114,7 @@ def _corners(names: Column, block: Block) -> list[str]:
     top = block.header[0].cells
     is_complete = len(set(filled(top))) == len(top)
     # Under a header that names every column, a row with a label of its own only describes them.
-    describes = (
-        is_complete
-        and words.heads(names.heading) not in words.NAMES
-        and words.heads(names.title) not in words.NAMES
-    )
+    describes = is_complete and not any(map(words.heads_names, (names.heading, names.title)))
     corner = names.headings[0] if describes else names.heading
     return [corner, *("" if heading == corner else heading for heading in names.headings), ""]
 
@@ -137,10 +130,7 @@ def _with_split_headings(columns: list[Column], choices: Choices) -> list[Column
             continue
         names, measures = map(set, zip(*halves.values(), strict=True))
         is_crossed = len(measures) > 1 and len(names) * len(measures) == len(scored) > 2
-        has_statistics = any(
-            words.kind(measure) in words.STATISTICS or words.heads(measure) == "spreads"
-            for measure in measures
-        )
+        has_statistics = any(words.is_statistic(word) or words.heads(word) == "spreads" for word in measures)
         is_wanted = len(names) > 1 or choices.part or choices.config
         disagree = words.directions_differ(measures) and all(map(words.is_measure, measures))
         if (is_crossed and has_statistics and is_wanted) or (disagree and ALL_PARTS not in choices.part):

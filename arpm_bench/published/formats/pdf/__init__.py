@@ -1,1 +1,1 @@
-"""Tables in a PDF: `ink` reads a page's text and rules, `regions` finds tables, and `layout` their cells."""
+"""The tables of a PDF. `document` takes each page through `ink`, `prose`, `regions` and `layout`."""

@@ -85,12 +85,15 @@ def _grids(page: Any, number: int) -> list[Grid]:
             uncaptioned += not own_number
             cells = cells_of(region.lines, rules)
             beyond = [" ".join(phrase.text for phrase in line) for line in region.beyond]
+            doubts = [cells.doubt]
+            if region.is_caption_doubtful:
+                doubts.append("its caption stands nearer to another table, so check that this is the one.")
             grid = Grid(
                 rows=[Row(line, row) for line, row in enumerate(cells.rows, 1)],
                 caption=caption,
                 outside=[Row(line, [text]) for line, text in enumerate(beyond, len(cells.rows) + 1)],
                 typeset=True,
-                warning=_RECOGNISED if ink.is_picture(page) else cells.doubt,
+                warning=_RECOGNISED if ink.is_picture(page) else " ".join(doubts).strip(),
                 number=own_number or f"p{number}{chr(ord('a') + (uncaptioned - 1) % 26)}",
                 page=number,
             )

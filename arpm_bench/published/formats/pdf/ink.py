@@ -7,7 +7,7 @@ import ctypes
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -71,13 +71,23 @@ def overlap(one: Phrase | Rule, other: Phrase | Rule) -> bool:
     return one.left < other.right and other.left < one.right
 
 
+def merged(phrases: Sequence[Phrase]) -> Phrase:
+    """Make one phrase of several on a line."""
+    return replace(phrases[0], text=" ".join(phrase.text for phrase in phrases), right=phrases[-1].right)
+
+
+def extent(phrases: Sequence[Phrase]) -> Phrase:
+    """Give the first phrase, made as wide as all of them."""
+    left, right = min(phrase.left for phrase in phrases), max(phrase.right for phrase in phrases)
+    return replace(phrases[0], left=left, right=right)
+
+
 def phrases_on(page: Any) -> list[Phrase]:
     """List a page's phrases in the order in which they were typeset."""
     phrases: list[Phrase] = []
     for word in _words(_characters(page.get_textpage())):
         if phrases and _belong_together(phrases[-1], word):
-            last = phrases[-1]
-            phrases[-1] = replace(last, text=f"{last.text} {word.text}", right=word.right)
+            phrases[-1] = merged([phrases[-1], word])
         else:
             phrases.append(word)
     return phrases

@@ -5,7 +5,6 @@ go, or up to the prose or the table beside it. It reaches up and down to its out
 """
 
 import math
-import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -14,35 +13,15 @@ from itertools import pairwise
 
 from arpm_bench.published.cells import is_figure
 from arpm_bench.published.formats.captions import numbered_caption
-from arpm_bench.published.formats.pdf.ink import Phrase, Rule, gap_between, overlap
+from arpm_bench.published.formats.pdf.ink import Phrase, Rule, extent, gap_between, merged, overlap
+from arpm_bench.published.formats.pdf.prose import Caption, sort_text
 
-_SENTENCE_GAP = 1.1
-_CAPTION_PITCH = 1.5
 _ROW_PITCH = 2.7
 _CORE_PITCH = 4.4
 _CAPTION_DISTANCE = 6
-"""In ems: the most from word to word, from line to line, and from a table to its caption."""
-_OTHER_CAPTION = re.compile(r"(Figure|FIGURE|Fig\.|Algorithm) ?\d+[:.]?( [^a-z]|$)")
-_COMMON_WORD = re.compile(r"\b(the|of|and|in|to|is|we|a|for|that|with|on|are|by|as)\b")
+"""In ems: the most from one line of a table to the next, between rows of figures, and to a caption."""
 
 Line = list[Phrase]
-
-
-@dataclass(eq=False)
-class Caption:
-    """The lines of a caption, each as one phrase."""
-
-    lines: list[Phrase]
-
-    @property
-    def text(self) -> str:
-        return re.sub(r"(?<=[a-z])- (?=[a-z])", "", " ".join(line.text for line in self.lines))
-
-    @property
-    def box(self) -> Phrase:
-        """Its first line, made as wide as its widest."""
-        left, right = min(line.left for line in self.lines), max(line.right for line in self.lines)
-        return replace(self.lines[0], left=left, right=right)
 
 
 @dataclass(eq=False)
@@ -53,12 +32,13 @@ class Region:
     beyond: list[Line] = field(default_factory=list)
     """The lines next to it that are taken to be no part of it."""
     caption: str = ""
+    is_caption_doubtful: bool = False
+    """Whether its caption stands nearer to another table."""
 
     @property
     def box(self) -> Phrase:
         """Its first phrase, made as wide as the table."""
-        left, right = min(line[0].left for line in self.lines), max(line[-1].right for line in self.lines)
-        return replace(self.lines[0][0], left=left, right=right)
+        return extent([phrase for line in self.lines for phrase in line])
 
     @property
     def bottom(self) -> float:
@@ -84,7 +64,7 @@ def rows_of_figures(phrases: Sequence[Phrase]) -> list[Phrase]:
             runs.append([before, phrase] if before and follows else [phrase])
     values = [[phrase for phrase in run if phrase.is_value] for run in runs]
     return [
-        _merged(own)
+        merged(own)
         for run, own in zip(runs, values, strict=True)
         if len(own) > 1 or (len(run) > 1 and "." in own[0].text.rstrip(".") and is_figure(own[0].text))
     ]
@@ -92,34 +72,30 @@ def rows_of_figures(phrases: Sequence[Phrase]) -> list[Phrase]:
 
 def find_regions(phrases: Sequence[Phrase], rules: Sequence[Rule], turn: int) -> list[Region]:
     """Find the tables that are printed at this turn, in the order in which they were typeset."""
-    stretches = _stretches([phrase for phrase in phrases if phrase.turn == turn])
-    prose = [_merged(stretch) for stretch in stretches if _is_prose(stretch)]
-    captions = _captions(stretches, prose, rules)
-    text = [*prose, *(line for caption in captions for line in caption.lines)]
-    free = [phrase for stretch in stretches if _merged(stretch) not in text for phrase in stretch]
-    page = _Page(
-        [phrase.seen_at(turn) if phrase.turn != turn else phrase for phrase in phrases],
-        rules,
-        prose,
-        captions,
-    )
-    rows = rows_of_figures(free)
-    regions = _regions(rows, page)
-    for region in list(regions):
-        # Two tables may adjoin, one captioned above and one below. Part them if that finds a caption.
-        if sum(bool(other.caption) for other in regions) < sum(
-            bool(numbered_caption(c.text)[0]) for c in captions
-        ):
-            above, below = max(
-                pairwise(line[0].base for line in region.lines), key=lambda pair: pair[1] - pair[0]
-            )
-            divider = Caption([replace(region.box, text="", base=(above + below) / 2)])
-            divided = replace(page, captions=[*page.captions, divider])
-            parted = _regions(rows, divided)
-            if sum(bool(other.caption) for other in parted) > sum(bool(other.caption) for other in regions):
-                page, regions = divided, parted
+    prose, captions, free = sort_text([phrase for phrase in phrases if phrase.turn == turn], rules)
+    seen = [phrase if phrase.turn == turn else phrase.seen_at(turn) for phrase in phrases]
+    page = _Page(seen, rules, prose, captions)
+    regions = _parted(rows_of_figures(free), page)
     order = {phrase: index for index, phrase in enumerate(page.phrases)}
     return sorted(regions, key=lambda region: order[region.lines[0][0]])
+
+
+def _parted(rows: Sequence[Phrase], page: _Page) -> list[Region]:
+    """Two tables may adjoin, one captioned above and one below. Part them if that finds a caption."""
+    regions = _regions(rows, page)
+    wanted = sum(bool(numbered_caption(caption.text)[0]) for caption in page.captions)
+    for region in list(regions):
+        captioned = sum(bool(other.caption) for other in regions)
+        pitches = [(below[0].base - above[0].base, above[0].base) for above, below in pairwise(region.lines)]
+        widest, level = max(pitches)
+        usual = statistics.median_low(pitch for pitch, _ in pitches)
+        if captioned < wanted and widest > max(1.5 * usual, 2 * region.box.em):
+            divider = Caption([replace(region.box, text="", base=level + widest / 2)])
+            divided = replace(page, captions=[*page.captions, divider])
+            parted = _regions(rows, divided)
+            if sum(bool(other.caption) for other in parted) > captioned:
+                page, regions = divided, parted
+    return regions
 
 
 def _regions(rows: Sequence[Phrase], page: _Page) -> list[Region]:
@@ -134,85 +110,22 @@ def _regions(rows: Sequence[Phrase], page: _Page) -> list[Region]:
     return regions
 
 
-def _merged(phrases: Sequence[Phrase]) -> Phrase:
-    return replace(phrases[0], text=" ".join(phrase.text for phrase in phrases), right=phrases[-1].right)
-
-
-def _stretches(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
-    """Group phrases that may be one sentence, since justified text has wide spaces."""
-    stretches: list[list[Phrase]] = []
-    for phrase in phrases:
-        if not stretches or gap_between(stretches[-1][-1], phrase) > _SENTENCE_GAP:
-            stretches.append([])
-        stretches[-1].append(phrase)
-    return stretches
-
-
-def _is_prose(stretch: Sequence[Phrase]) -> bool:
-    text = _merged(stretch).text
-    words = text.split()
-    lower = sum(word[0].islower() for word in words)
-    is_wordy = len(words) > 5 and lower > 3 and lower > sum(word[0].isupper() for word in words)
-    # A tight header of names in lower case has no sentence in one cell, and no word such as "the".
-    return is_wordy and (len(stretch[0].text.split()) > 5 or len(_COMMON_WORD.findall(text)) > 1)
-
-
-def _captions(stretches: Sequence[Line], prose: Sequence[Phrase], rules: Sequence[Rule]) -> list[Caption]:
-    """Find the captions of tables and of plots. "Table 2." may also end a sentence from the line above."""
-    lines = list(map(_merged, stretches))
-    single = [stretch[0] for stretch in stretches if len(stretch) == 1]
-    captions = []
-    for index, first in enumerate(lines):
-        if not numbered_caption(first.text)[0] and not _OTHER_CAPTION.match(first.text):
-            continue
-        if any(
-            overlap(first, above) and 0.5 < (first.base - above.base) / first.em < 1.35 for above in prose
-        ):
-            continue
-        caption = Caption([first])
-        for line, following in zip(lines[index + 1 :], [*lines[index + 2 :], None], strict=False):
-            last = caption.lines[-1]
-            pitch = (line.base - max(own.base for own in caption.lines)) / first.em
-            is_cut_off = any(
-                last.base < rule.level < line.base
-                and rule.left < line.left + 1
-                and line.right - 1 < rule.right
-                for rule in rules
-            )
-            is_alone = following is None or gap_between(line, following) == math.inf
-            goes_on = (
-                pitch < 0.5 or line in prose or (is_alone and line in single and line.em > 0.75 * first.em)
-            )
-            if not -1 < pitch < _CAPTION_PITCH or is_cut_off or not goes_on or numbered_caption(line.text)[0]:
-                break
-            caption.lines.append(line)
-        captions.append(caption)
-    return captions
-
-
 def _cores(rows: Sequence[Phrase], captions: Sequence[Caption]) -> list[list[Phrase]]:
     """Stack rows of figures that stand close under each other, with no caption between them."""
     cores: list[list[Phrase]] = []
     for row in sorted(rows, key=lambda row: row.base):
-        near = [
-            core
-            for core in cores
-            if any(
-                overlap(row, above) and row.base - above.base < _CORE_PITCH * row.em for above in core[-6:]
-            )
-            and not any(
-                core[-1].base < c.box.base < row.base and overlap(c.box, _span([*core, row]))
-                for c in captions
-            )
-        ]
+        near = [core for core in cores if _goes_on(core, row, captions)]
         cores = [core for core in cores if core not in near]
         cores.append(sorted([*(above for core in near for above in core), row], key=lambda row: row.base))
     return cores
 
 
-def _span(phrases: Sequence[Phrase]) -> Phrase:
-    left, right = min(phrase.left for phrase in phrases), max(phrase.right for phrase in phrases)
-    return replace(phrases[0], left=left, right=right)
+def _goes_on(core: list[Phrase], row: Phrase, captions: Sequence[Caption]) -> bool:
+    is_close = any(
+        overlap(row, above) and row.base - above.base < _CORE_PITCH * row.em for above in core[-6:]
+    )
+    between = [caption.box for caption in captions if core[-1].base < caption.lines[0].base < row.base]
+    return is_close and not any(overlap(box, extent([*core, row])) for box in between)
 
 
 def _holds(region: Region, phrase: Phrase) -> bool:
@@ -239,7 +152,7 @@ def _grown(core: list[Phrase], cores: list[list[Phrase]], others: Sequence[Regio
 def _width(core: list[Phrase], cores: list[list[Phrase]], page: _Page) -> tuple[float, float, list[Rule]]:
     """Give the left and right limits of a core's table, and the rules that run from one to the other."""
     em = core[0].em
-    figures = _span(core)
+    figures = extent(core)
     middle = statistics.median(row.left for row in core), statistics.median(row.right for row in core)
 
     def is_near(level: float, ems: float) -> bool:
@@ -251,13 +164,21 @@ def _width(core: list[Phrase], cores: list[list[Phrase]], page: _Page) -> tuple[
             for c in page.captions
         )
 
-    beside = [line for line in page.prose if is_near(line.base, 3) and line.right - line.left > 12 * em]
+    near = [
+        line
+        for line in page.prose
+        if is_near(line.base, 3) and not overlap(line, replace(figures, right=middle[1]))
+    ]
+    # A line above or below may be the short end of a caption or a paragraph. A column of prose has several.
+    stacked = [line for line in near if sum(overlap(line, other) for other in near) > 2]
+    beside = [line for line in near if is_near(line.base, 0.5) or line in stacked]
+    beside = [line for line in beside if line.right - line.left > 12 * em]
     beside += [
-        _span(other)
+        extent(other)
         for other in cores
         if any(is_near(row.base, 3) for row in other)
-        and has_own_caption(_span(other), figures)
-        and has_own_caption(figures, _span(other))
+        and has_own_caption(extent(other), figures)
+        and has_own_caption(figures, extent(other))
     ]
     left = max((other.right for other in beside if other.right < figures.left - 2 * em), default=-math.inf)
     right = min((other.left for other in beside if other.left > middle[1]), default=math.inf)
@@ -266,11 +187,11 @@ def _width(core: list[Phrase], cores: list[list[Phrase]], page: _Page) -> tuple[
     long = [
         rule for rule in _unbroken(page.rules) if rule.left < middle[0] - em and rule.right > middle[1] - em
     ]
-    near = [rule for rule in long if core[0].base - 5 * em < rule.level < core[-1].base + 2 * em]
-    if not near:
+    close = [rule for rule in long if core[0].base - 5 * em < rule.level < core[-1].base + 2 * em]
+    if not close:
         return left, right, []
     # A rule under a group of columns is too short, and one under the page's head is too far away.
-    nearest = [rule for rule in near if is_near(rule.level, 2)] or near
+    nearest = [rule for rule in close if is_near(rule.level, 2)] or close
     widest = max(nearest, key=lambda rule: rule.right - rule.left)
     frame = [rule for rule in long if abs(rule.left - widest.left) + abs(rule.right - widest.right) < em]
     return widest.left - em / 2, max(widest.right, middle[1]) + em / 2, frame
@@ -316,7 +237,7 @@ def _reach(
     for line in lines:
         distance = (line[0].base - start.base) * outwards
         passed = [text for text in captions if 0 < (text.base - start.base) * outwards < distance + 0.5]
-        is_caption = any(overlap(text, _span([start, *line])) for text in passed)
+        is_caption = any(overlap(text, extent([start, *line])) for text in passed)
         is_framed = any(0 < rule - distance < 2 for rule in rules)
         is_other = any(_holds(region, phrase) for region in others for phrase in line)
         if is_caption or is_other or (_is_in(line, page.prose) and not is_framed):
@@ -348,17 +269,16 @@ def _give_captions(regions: Sequence[Region], page: _Page) -> None:
         for side in filter(None, (below, above)):
             distance, region = min(side, key=lambda pair: pair[0])
             levels = sorted([first.base, region.box.base])
-            is_blocked = any(
-                levels[0] < c.box.base < levels[1] and overlap(c.box, first) for c in page.captions
-            )
-            tallest = max(
-                (p.right - p.left + len(p.text) * p.em / 2 for p in region.lines[0] if p.turn != first.turn),
-                default=0,
-            )
-            if distance < _CAPTION_DISTANCE * first.em + tallest and not is_blocked:
+            others = [other.box for other in page.captions if overlap(other.box, first)]
+            is_blocked = any(levels[0] < other.base < levels[1] for other in others)
+            # A heading that runs upwards stands on its lower end.
+            upright = [len(phrase.text) for phrase in region.lines[0] if phrase.turn != first.turn]
+            if distance < (_CAPTION_DISTANCE + max(upright, default=0) / 2) * first.em and not is_blocked:
                 pairs.append((distance, caption, region))
+    nearest = {caption: region for _, caption, region in sorted(pairs, key=lambda pair: -pair[0])}
     while pairs:
         uses = Counter(thing for pair in pairs for thing in pair[1:])
         _, caption, region = min(pairs, key=lambda pair: (min(uses[pair[1]], uses[pair[2]]) > 1, pair[0]))
         region.caption = caption.text
+        region.is_caption_doubtful = nearest[caption] is not region
         pairs = [pair for pair in pairs if pair[1] is not caption and pair[2] is not region]
