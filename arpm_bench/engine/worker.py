@@ -3,6 +3,7 @@
 Starting one takes longer than a small run, so a run leaves its workers to the next one.
 """
 
+import multiprocessing.util
 import os
 import signal
 import subprocess
@@ -234,7 +235,7 @@ class _Kept:
         return worker
 
     def put(self, worker: Worker) -> None:
-        _stop_at_exit()
+        _stop_at_exit(os.getpid())
         timer = threading.Timer(IDLE_SECONDS, self._expire, [worker])
         timer.daemon = True
         with self._lock:
@@ -261,7 +262,10 @@ def stop_kept_workers() -> None:
 
 
 @cache
-def _stop_at_exit() -> None:
+def _stop_at_exit(pid: int) -> None:
+    """Arrange it once in each process."""
+    # One that multiprocessing started waits for its children before it runs any other exit handler.
+    multiprocessing.util.Finalize(None, stop_kept_workers, exitpriority=100)
     # Not atexit, which comes after loky has waited for each worker to wind down, and for its threads.
     with suppress(RuntimeError):  # Python is exiting already.
         threading._register_atexit(stop_kept_workers)  # type: ignore[attr-defined]

@@ -57,13 +57,17 @@ def test_what_a_process_takes_in_as_it_starts(change, tmp_path, monkeypatch):
     assert worker.Surroundings().process != before
 
 
-def test_a_script_ends_with_its_workers_even_if_a_fit_left_a_thread_running(tmp_path):
+def test_a_script_and_its_fork_end_with_their_workers_even_if_a_fit_left_a_thread(tmp_path):
     lingering = "threading.Thread(target=time.sleep, args=[600]).start() or os.getpid()"
-    script = constant(lingering, "import os, threading, time, arpm_bench") + (
+    script = constant(lingering, "import multiprocessing, os, threading, time, arpm_bench") + (
         "data = {'name': 'd', 'X': np.arange(20.0)[:, None], 'y': np.arange(20) * 1e-12}\n"
         "config = {'task': 'regression', 'datasets': [data], 'methods': {'M': Constant()}}\n"
-        "print(round(arpm_bench.run(config, jobs=1).summary['mean'][0]))"
+        "def run(): print(round(arpm_bench.run(config, jobs=1, fresh=True).summary['mean'][0]), flush=True)\n"
+        "run()\n"
+        "multiprocessing.get_context('fork').Process(target=run).start()"
     )
     ended = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, timeout=200)
     assert ended.returncode == 0, ended.stderr
-    assert not psutil.pid_exists(int(ended.stdout))
+    workers = set(map(int, ended.stdout.split()))
+    assert len(workers) == 2
+    assert not any(map(psutil.pid_exists, workers))
