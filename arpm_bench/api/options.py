@@ -9,7 +9,7 @@ from arpm_bench.config.flags import Flags
 from arpm_bench.engine.progress import Watcher
 from arpm_bench.engine.runner import Execution
 from arpm_bench.errors import suggest
-from arpm_bench.report.progress import notebook_progress
+from arpm_bench.report.progress import default_progress
 
 Display = AbstractContextManager[Watcher | None]
 
@@ -48,8 +48,8 @@ class Options:
         return cls(Flags.of(**what), Execution(**how), folder, predictions, all_readings, progress, with_data)
 
     def display(self) -> Display:
-        """Give what shows the progress: the caller's own, or else a notebook's bar."""
-        return self.progress or notebook_progress()
+        """Give what shows the progress: the caller's own, or else a bar in a notebook or on a terminal."""
+        return self.progress or default_progress()
 
 
 def _taken_by(kind: type[Flags] | type[Execution], keywords: dict[str, Any]) -> dict[str, Any]:

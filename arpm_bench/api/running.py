@@ -87,7 +87,8 @@ def run(
     all_readings : bool
         Also run the costly readings that the config's deviations name.
     progress : context manager, optional
-        It gives a function, which is called with the progress. By default a notebook shows a bar.
+        It gives a function, which is called with the progress. By default a notebook or a terminal
+        shows a bar.
     with_data : bool
         Store your own data files in `out` too, so that the folder reruns without them.
 

@@ -1,15 +1,9 @@
 """A run before and while it goes: the plan, and the progress."""
 
-import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-
-from rich.console import Console
-from rich.progress import BarColumn, TextColumn
-from rich.progress import Progress as Bar
-from rich.table import Column
 
 from arpm_bench.cli.console import say
 from arpm_bench.engine.job import Job
@@ -17,7 +11,7 @@ from arpm_bench.engine.plan import Plan
 from arpm_bench.engine.progress import Progress, Watcher
 from arpm_bench.report.document import TextTable
 from arpm_bench.report.printing import Printer
-from arpm_bench.report.progress import REDRAW_SECONDS, final_text, progress_text
+from arpm_bench.report.progress import final_text, is_on_terminal, progress_text, terminal_progress
 from arpm_bench.text import printable
 
 _LINE_SECONDS = 10
@@ -47,25 +41,21 @@ def print_plan(plan: Plan, cached: Mapping[Job, int], out: Path | None) -> None:
 @contextmanager
 def progress_display() -> Iterator[Watcher]:
     """Give a watcher that shows a bar on a terminal, and a plain line now and then elsewhere."""
-    console, started = Console(stderr=True), time.monotonic()
-    live = sys.stderr.isatty() and console.is_interactive
-    text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True))
-    bar = Bar(BarColumn(bar_width=16), text, console=console, transient=True, disable=not live)
-    line, shown, latest = bar.add_task("", total=None), started, Progress()
+    started = shown = time.monotonic()
+    latest = Progress()
 
-    def watch(progress: Progress) -> None:
-        nonlocal shown, latest
-        latest = progress
-        if time.monotonic() - shown >= (REDRAW_SECONDS if live else _LINE_SECONDS):
+    def print_line(progress: Progress) -> None:
+        nonlocal shown
+        if time.monotonic() - shown >= _LINE_SECONDS:
             shown, status = time.monotonic(), progress_text(progress)
-            if live:
-                bar.update(line, description=status, total=progress.total, completed=progress.finished)
-            else:
-                say(f"{status} ({printable(progress.current)})" if progress.current else status)
+            say(f"{status} ({printable(progress.current)})" if progress.current else status)
 
-    if live:
-        with bar:
-            yield watch
-    else:
+    with terminal_progress() if is_on_terminal() else nullcontext(print_line) as show:
+
+        def watch(progress: Progress) -> None:
+            nonlocal latest
+            latest = progress
+            show(progress)
+
         yield watch
     say(final_text(latest, time.monotonic() - started))

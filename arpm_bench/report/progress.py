@@ -1,10 +1,15 @@
-"""How far a run is: in words, and as a bar in a notebook."""
+"""How far a run is: in words, and as a bar in a notebook or on a terminal."""
 
 import html
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, TextColumn
+from rich.progress import Progress as Bar
+from rich.table import Column
 
 from arpm_bench.engine.progress import Progress, Watcher
 
@@ -20,6 +25,34 @@ def progress_text(progress: Progress) -> str:
 def final_text(progress: Progress, seconds: float) -> str:
     """Count the tasks of a run that took so long."""
     return f"{_counts(progress)}, in {_duration(seconds)}"
+
+
+def default_progress() -> AbstractContextManager[Watcher | None]:
+    """Choose the bar of a run from Python. Elsewhere than on a terminal or in a notebook, there is none."""
+    return terminal_progress() if is_on_terminal() else notebook_progress()
+
+
+def is_on_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty() and Console(stderr=True).is_interactive
+
+
+@contextmanager
+def terminal_progress() -> Iterator[Watcher]:
+    """Give a watcher that draws a bar on standard error, and removes it at the end."""
+    text = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True))
+    console = Console(stderr=True)
+    bar = Bar(BarColumn(bar_width=16), text, console=console, transient=True, redirect_stdout=False)
+    line, drawn = bar.add_task("", total=None), time.monotonic()
+
+    def watch(progress: Progress) -> None:
+        nonlocal drawn
+        if time.monotonic() - drawn >= REDRAW_SECONDS:
+            drawn = time.monotonic()
+            status = progress_text(progress)
+            bar.update(line, description=status, total=progress.total, completed=progress.finished)
+
+    with bar:
+        yield watch
 
 
 @contextmanager
