@@ -241,3 +241,10 @@ def test_what_other_programs_write(outside, name):
 def test_figures_in_place_of_names_draw_a_warning(clean, caplog):
     clean("SVM,kNN,RF\n95.1,96.3,91.2\n70.5,71.5,72.5\n")
     assert "rows are named by figures" in caplog.text
+
+
+def test_tables_of_a_web_page_never_share_a_number(clean):
+    tables = [f"<table><tr><td>Data set<td>A<tr><td>iris<td>{index}.5</table>" for index in range(3)]
+    page = f"{tables[0]}<figure><figcaption>Table 1: Both</figcaption>{tables[1]}{tables[2]}</figure>"
+    found = [clean(page, table=number).split(",")[-1] for number in ("u1", "1a", "1b")]
+    assert found == ["0.5\n", "1.5\n", "2.5\n"]

@@ -1,6 +1,8 @@
 """The tables of a web page: arXiv's, a journal's, or what pandas and Word save."""
 
 import re
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +38,24 @@ def read(text: str, path: Path) -> list[Grid]:
     for table in page.xpath(_TABLES):
         number, caption = numbered_caption(_caption(table))
         grids.append(Grid(_rows(table, path), caption, typeset=bool(number), number=number))
-    return grids
+    # A table of one row or column only breaks the lines of a cell.
+    return _numbered([grid for grid in grids if len(grid.rows) > 1 and len(grid.rows[0].cells) > 1])
+
+
+def _numbered(grids: list[Grid]) -> list[Grid]:
+    """Tell apart the tables that share a caption, as 3a and 3b. Among numbered ones, the rest are u1, u2."""
+    uses = Counter(grid.number for grid in grids)
+    seen = Counter[str]()
+    numbered = []
+    for grid in grids:
+        seen[grid.number] += 1
+        number = grid.number
+        if not number and len(uses) > 1:
+            number = f"u{seen[number]}"
+        elif number and uses[number] > 1:
+            number += chr(ord("a") + (seen[number] - 1) % 26)
+        numbered.append(replace(grid, number=number))
+    return numbered
 
 
 def _caption(table: Any) -> str:
