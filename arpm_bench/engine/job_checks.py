@@ -41,8 +41,6 @@ def _distinct_estimators(method: Method) -> Iterator[Any]:
 
 
 def _require_weights(job: Job, estimator: Any) -> None:
-    if routes_weights(estimator):
-        return
     try:
         weight_keyword(estimator)
     except InputError as error:
@@ -50,6 +48,8 @@ def _require_weights(job: Job, estimator: Any) -> None:
             f'{job.dataset.name}: the method "{job.name}" cannot take the weights: {error}. '
             "Leave out the method, or the data set's `weight`."
         ) from None
+    if routes_weights(estimator):
+        return
     for search in _parts_that_split(estimator):
         if isinstance(getattr(search, "estimator", None), Pipeline) and hasattr(search, "scoring"):
             message = (

@@ -1,13 +1,16 @@
 """Weights reach fitting and scoring. tests/differential has them in grids, pipelines and every protocol."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn import config_context
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.datasets import make_regression
 from sklearn.ensemble import RandomForestRegressor, VotingRegressor
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.metrics import max_error, mean_absolute_error
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.neighbors import KNeighborsRegressor
@@ -66,6 +69,40 @@ def test_with_routing_on_the_requests_decide(measure):
         results = measure(study(method))
         expected = weighted_errors(lambda X, y, weights: model.fit(X, y, sample_weight=weights))
     assert results.grid["mean"].tolist() == pytest.approx([np.mean(expected)] * 2)
+
+
+@pytest.mark.parametrize("wrap", [lambda model: model, make_pipeline])
+def test_a_method_that_declines_the_weights_is_only_scored_with_them(measure, wrap):
+    with config_context(enable_metadata_routing=True):
+        results = measure(study(wrap(Ridge().set_fit_request(sample_weight=False))))
+    expected = weighted_errors(lambda X, y, weights: Ridge().fit(X, y))
+    assert results.folds["score"].tolist() == pytest.approx(expected)
+
+
+def test_a_part_that_neither_requests_nor_declines_the_weights_is_refused(measure):
+    with config_context(enable_metadata_routing=True):
+        model = make_pipeline(StandardScaler().set_fit_request(sample_weight=False), Ridge())
+        with pytest.raises(InputError, match="Ridge does not say, by set_fit_request"):
+            measure(study(model))
+
+
+def test_a_calibration_that_would_leave_its_model_unweighted_is_refused(measure):
+    config = study(
+        CalibratedClassifierCV(make_pipeline(RidgeClassifier())), SOURCE | {"y": Y > 0}, "accuracy"
+    )
+    with pytest.raises(InputError, match="CalibratedClassifierCV does not pass weights on"):
+        measure(config | {"task": "classification"})
+
+
+class Dropping(Ridge):
+    def fit(self, X, y, sample_weight=None):
+        warnings.warn("The scoring max_error does not support sample_weight", stacklevel=1)
+        return super().fit(X, y)
+
+
+def test_a_fit_that_warns_of_dropping_the_weights_fails(measure):
+    (cell,) = measure(study(Dropping())).cells.values()
+    assert (cell.status, "does not support sample_weight" in cell.reason) == ("failed", True)
 
 
 @pytest.mark.filterwarnings("ignore:Some inputs do not have OOB scores")

@@ -1,5 +1,6 @@
 """Passing the rows' weights and groups to `fit`: by keyword, or by scikit-learn's metadata routing."""
 
+import warnings
 from typing import Any
 
 from sklearn import config_context, get_config
@@ -17,14 +18,16 @@ _COMMITTEES = {"_BaseVoting", "_BaseStacking"}
 """Those that hand `sample_weight` to each of their members."""
 _TAKE_GROUPS = {"BaseSearchCV", "RFECV"}
 """Those that hand `groups` to their splitter without routing."""
+_WEIGHTS_DROPPED = r"(?s).*does not (appear to accept|support) sample_weight"
+"""How scikit-learn warns that it goes on without the weights."""
 
 
 def fit_on(estimator: Any, fold: Fold, quick: bool) -> Any:
     """Fit an estimator on the training rows, with their weights and, if it asks for them, their groups."""
     routed = is_routed(estimator, fold)
     arguments: dict[str, Any] = {}
-    if fold.weights is not None:
-        arguments["sample_weight" if routed else weight_keyword(estimator)] = fold.weights.copy()
+    if fold.weights is not None and (keyword := weight_keyword(estimator)):
+        arguments[keyword] = fold.weights.copy()
     if fold.groups is not None:
         prefix, last = _last_step(estimator)
         if routed and asks_for(estimator, "groups"):
@@ -32,7 +35,9 @@ def fit_on(estimator: Any, fold: Fold, quick: bool) -> Any:
         elif not routed and _kinds_of(last) & _TAKE_GROUPS and may_use_groups(last.cv):
             arguments[f"{prefix}groups"] = fold.groups
     model = quicker(estimator) if quick else estimator
-    with config_context(enable_metadata_routing=routed if arguments else None):
+    with config_context(enable_metadata_routing=routed if arguments else None), warnings.catch_warnings():
+        if fold.weights is not None:
+            warnings.filterwarnings("error", _WEIGHTS_DROPPED)
         model.fit(fold.X, fold.y, **arguments)
     return model
 
@@ -46,7 +51,13 @@ def is_routed(estimator: Any, fold: Fold) -> bool:
 
 def routes_weights(estimator: Any) -> bool:
     """Whether the user has turned routing on, and said which parts take the weights."""
-    return get_config()["enable_metadata_routing"] and asks_for(estimator, "sample_weight")
+    return get_config()["enable_metadata_routing"] and any(map(_has_weight_request, parts_of(estimator)))
+
+
+def _has_weight_request(part: Any) -> bool:
+    """Whether `set_fit_request` was told that the part takes the weights, or that it does not."""
+    request = getattr(part, "_metadata_request", None)
+    return request is not None and request.fit.requests.get("sample_weight") is not None
 
 
 def asks_for(estimator: Any, name: str) -> bool:
@@ -72,8 +83,20 @@ def parts_of(estimator: Any) -> list[Any]:
     return [estimator, *(value for value in values if hasattr(value, "fit") and not isinstance(value, type))]
 
 
-def weight_keyword(estimator: Any) -> str:
-    """Name the keyword of `fit` that takes weights to the part that predicts, or refuse the estimator.
+def weight_keyword(estimator: Any) -> str | None:
+    """Name the keyword of `fit` that takes the weights, or refuse the estimator. None if it declines them."""
+    if not routes_weights(estimator):
+        return _plain_keyword(estimator)
+    if asks_for(estimator, "sample_weight"):
+        return "sample_weight"
+    for part in parts_of(estimator):
+        if has_fit_parameter(part, "sample_weight") and not _has_weight_request(part):
+            raise InputError(f"{type(part).__name__} does not say, by set_fit_request, whether it wants them")
+    return None
+
+
+def _plain_keyword(estimator: Any) -> str:
+    """Name the keyword that takes the weights to the part that predicts, without routing.
 
     SVC() -> "sample_weight";  make_pipeline(StandardScaler(), SVC()) -> "svc__sample_weight"
     """
@@ -84,13 +107,16 @@ def weight_keyword(estimator: Any) -> str:
             raise InputError(f"{type(step).__name__} changes the rows, and cannot keep their weights")
     if kinds & _COMMITTEES:
         members = [member for _, member in model.estimators if member != "drop"]
-        if all(weight_keyword(member) == "sample_weight" for member in members):
+        if all(_plain_keyword(member) == "sample_weight" for member in members):
+            return f"{prefix}sample_weight"
+    elif "CalibratedClassifierCV" in kinds:  # Else it would weigh the calibration alone.
+        if model.estimator is None or _plain_keyword(model.estimator) == "sample_weight":
             return f"{prefix}sample_weight"
     elif has_fit_parameter(model, "sample_weight") or "FrozenEstimator" in kinds:
         return f"{prefix}sample_weight"
     elif (wrappers := kinds & _PASS_ON_TO.keys()) and "RFECV" not in kinds:
         inner = getattr(model, _PASS_ON_TO[wrappers.pop()])
-        return prefix + ("sample_weight" if inner is None else weight_keyword(inner))
+        return prefix + ("sample_weight" if inner is None else _plain_keyword(inner))
     if len(parts_of(model)) > 1:
         raise InputError(
             f"{name} does not pass weights on, unless scikit-learn's metadata routing is on and its parts "
