@@ -76,6 +76,8 @@ class Experiment:
     """Why each of the optional methods that cannot run is left out."""
     code: tuple[UserCode, ...] = ()
     """The files beside the configs that splitters and generators come from."""
+    declared_methods: tuple[str, ...] = ()
+    """The config's methods before any flag narrowed them."""
     selection: Flags = field(default_factory=Flags)
     """The flags as they were given, with --quick turned into data sets and methods."""
     own_metrics: Mapping[str, Metric] = field(default_factory=dict)

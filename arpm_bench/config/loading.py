@@ -47,6 +47,7 @@ def load_experiment(given: ConfigLike, flags: Flags | None = None) -> Experiment
         declared_datasets=tuple(source.name for source in declared.config.datasets),
         flags=flags.words(),
         protocol_changes=_changes(config, declared),
+        declared_methods=tuple(declared.config.methods),
         selection=flags,
         own_metrics=declared.metrics.own,
         files=_files(config, chain),
