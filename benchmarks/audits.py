@@ -13,6 +13,7 @@ from typing import Any
 
 from arpm_bench.api.auditing import audit
 from arpm_bench.auditing.findings import Rival
+from arpm_bench.auditing.reruns import Reruns
 from arpm_bench.engine.fingerprints import hardware, libraries
 from arpm_bench.report.audit import ReportedAudit, margin_table
 from arpm_bench.report.document import Block
@@ -51,12 +52,14 @@ def _stored() -> dict[str, Any]:
 def _audit(config: str) -> ReportedAudit:
     """Read one stored audit back."""
     stored = _stored()[config]
-    rivals = [
-        Rival(**{key: math.nan if value is None else value for key, value in rival.items()})
-        for rival in stored["rivals"]
-    ]
-    values = stored | {"rivals": rivals, "reproduced": (stored["reproduced"], stored["judged"])}
+    rivals = {key: [_rival(one) for one in stored[key]] for key in ("rivals", "printed_rivals")}
+    values = stored | rivals | {"reruns": Reruns(**stored["reruns"])}
     return ReportedAudit(**{field.name: values[field.name] for field in fields(ReportedAudit)})
+
+
+def _rival(stored: dict[str, Any]) -> Rival:
+    values: dict[str, Any] = {key: math.nan if value is None else value for key, value in stored.items()}
+    return Rival(**values)
 
 
 def table(config: str) -> list[Block]:

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import pandas as pd
 
 from arpm_bench.analysis.recording import majority_share
 from arpm_bench.analysis.tabulation import summarise
-from arpm_bench.analysis.verdicts import DEVIATING, JUDGED
 from arpm_bench.auditing.planning import AuditPlan, Entrant, RivalKind
+from arpm_bench.auditing.reruns import Reruns, compare_reruns
 from arpm_bench.auditing.weakness import Gain, gain_of
 from arpm_bench.comparison.long_table import Scale, Score, long_table
 from arpm_bench.comparison.majority import majority_columns
@@ -22,23 +25,25 @@ class Rival:
     """The audited method's margin over one column."""
 
     name: str
-    kind: RivalKind
+    kind: RivalKind | Literal["printed"]
     datasets: int
     published: float
-    """The margin as printed. NaN but for a rival as configured."""
+    """The margin as printed. NaN for a repaired or a standard rival."""
     measured: float
     low: float
     high: float
     support: str
-    """supported, contradicted or inconclusive."""
-    estimator: str
-    """The class that stands in for a rival of the paper's."""
-    repairs: tuple[str, ...]
-    """`scaling`, `search` or both, for a repaired rival."""
-    gain: float
-    """How much better the repairs make the rival. NaN for the other kinds."""
+    """supported, contradicted or inconclusive. The last also where printed figures are not comparable."""
     cells: Mapping[str, float]
     """Its figure on each data set. NaN where it failed."""
+    estimator: str = ""
+    """The class that stands in for a rival of the paper's."""
+    repairs: tuple[str, ...] = ()
+    """`scaling`, `search` or both, for a repaired rival."""
+    gain: float = math.nan
+    """How much better the repairs make the rival."""
+    revived: bool = False
+    """Whether the repairs make it work where it failed."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,14 +57,15 @@ class Audit:
     relative: bool
     """Whether margins are shares of the rival's error. Else they are points."""
     rivals: Sequence[Rival]
+    printed_rivals: Sequence[Rival]
+    """The paper's columns that were not run, and stand as printed."""
     weak: Sequence[str]
     """The paper's rivals that a repair clearly improves."""
-    reproduced: tuple[int, int]
-    """Of the published figures that were rerun as configured: those that reproduce, and all."""
+    reruns: Reruns
     tuned_on_test: Sequence[str]
     """The columns whose grid point was chosen with the test rows, as the config asks."""
     not_run: Sequence[str]
-    """The paper's other columns, which were not audited."""
+    """The paper's other columns, printed or not."""
     departures: Sequence[str]
     """How the splits differ from the paper's."""
     searches: str
@@ -76,29 +82,48 @@ def carry_out_audit(planned: AuditPlan, runner: Runner) -> Audit:
     if all(map(math.isnan, own.values())):
         failure = next(_failures(planned), "It has no figure on these data sets.")
         raise InputError(f"{planned.method} cannot be audited. {failure}")
-    found = margins(long_table(_scores(planned)), planned.method)
-    by_label = {margin.rival: margin for margin in found}
-    relative = any(margin.relative for margin in found)
-    gains = {
-        rival.name: _gain(planned, rival, relative) for rival in planned.rivals if rival.kind == "repaired"
-    }
-    configured = [entrant for entrant in planned.entrants if entrant.kind == "as-configured"]
     experiment = planned.plan.experiment
     columns = dict.fromkeys([*experiment.config.methods, *(name for _, name in experiment.figures)])
+    not_run = [name for name in columns if name not in (planned.method, *experiment.columns)]
+    configured = [entrant for entrant in planned.entrants if entrant.kind == "as-configured"]
+    long = long_table(_scores(planned, list(columns)))
+    reruns = compare_reruns(long, _verdicts(planned, configured))
+    by_label = {margin.rival: margin for margin in margins(long, planned.method)}
+    relative = any(margin.relative for margin in by_label.values())
+    repaired = [rival for rival in planned.rivals if rival.kind == "repaired"]
+    gains = {rival.label: _gain(planned, rival, relative) for rival in repaired}
+    papers_rows = long[long["method"].isin(list(columns))]
     return Audit(
         method=planned.method,
         printed=planned.own is None,
         cells=own,
         metrics=list(dict.fromkeys(splits.metric.title for splits in planned.splits.values())),
         relative=relative,
-        rivals=[_rival(planned, rival, by_label[rival.label], gains) for rival in planned.rivals],
-        weak=[name for name, gain in gains.items() if gain.is_clear],
-        reproduced=_reproduced(planned, configured),
+        rivals=[
+            _with_repairs(
+                _rival(one.name, one.kind, _figures(planned, one), by_label[one.label], reruns),
+                one,
+                gains.get(one.label),
+            )
+            for one in planned.rivals
+        ],
+        printed_rivals=[
+            _rival(name, "printed", _printed(planned, name), by_label[name], reruns)
+            for name in not_run
+            if name in by_label
+        ],
+        weak=[rival.name for rival in repaired if gains[rival.label].is_clear],
+        reruns=reruns,
         tuned_on_test=[entrant.name for entrant in configured if _is_tuned_on_test(planned, entrant)],
-        not_run=[name for name in columns if name not in (planned.method, *experiment.columns)],
+        not_run=not_run,
         departures=planned.departures,
         searches=planned.searches,
-        notes=[*_majority_notes(planned), *_failures(planned), *planned.notes, *_missing(planned)],
+        notes=[
+            *_majority_notes(planned, papers_rows),
+            *_failures(planned),
+            *planned.notes,
+            *_missing(planned),
+        ],
         seconds=sum(cell.seconds for cell in planned.batch.cells),
     )
 
@@ -117,18 +142,15 @@ def _printed(planned: AuditPlan, method: str) -> dict[str, float]:
     return {name: figure.mean for name, figure in figures.items() if not figure.imputed}
 
 
-def _scores(planned: AuditPlan) -> Iterator[Score]:
-    """Yield the rows of the long table. A rival goes by its label, since it may be there twice."""
+def _scores(planned: AuditPlan, columns: Sequence[str]) -> Iterator[Score]:
+    """Yield the rows of the long table: the paper's columns as printed, and then all that were run."""
     scales = {name: Scale.of(splits.metric) for name, splits in planned.splits.items()}
-    for name, figure in _printed(planned, planned.method).items():
-        yield Score(name, planned.method, figure, scales[name], "published")
+    for column in columns:
+        for name, figure in _printed(planned, column).items():
+            yield Score(name, column, figure, scales[name], "published")
     for entrant in planned.entrants:
-        label = planned.method if entrant is planned.own else entrant.label
         for name, figure in _figures(planned, entrant).items():
-            yield Score(name, label, figure, scales[name], imputed=math.isnan(figure))
-        if entrant.kind == "as-configured" and entrant is not planned.own:
-            for name, figure in _printed(planned, entrant.name).items():
-                yield Score(name, label, figure, scales[name], "published")
+            yield Score(name, entrant.label, figure, scales[name], imputed=math.isnan(figure))
 
 
 def _gain(planned: AuditPlan, repaired: Entrant, relative: bool) -> Gain:
@@ -139,59 +161,45 @@ def _gain(planned: AuditPlan, repaired: Entrant, relative: bool) -> Gain:
     )
 
 
-def _rival(planned: AuditPlan, entrant: Entrant, margin: Margin, gains: Mapping[str, Gain]) -> Rival:
+def _rival(
+    name: str,
+    kind: RivalKind | Literal["printed"],
+    cells: Mapping[str, float],
+    margin: Margin,
+    reruns: Reruns,
+) -> Rival:
+    figures = margin.published, margin.measured, margin.low, margin.high
+    return Rival(name, kind, margin.datasets, *figures, reruns.support(margin), cells)
+
+
+def _with_repairs(rival: Rival, entrant: Entrant, gain: Gain | None) -> Rival:
+    """Add what stands in for a rival and, if it is the repaired one, what was done to it."""
     repairs = list(entrant.repairs.values())
+    rival = replace(rival, estimator=" and ".join(dict.fromkeys(one.estimator for one in repairs)))
+    if gain is None:
+        return rival
     made = {"scaling": any(one.scaled for one in repairs), "search": any(one.searched for one in repairs)}
-    is_repaired = entrant.kind == "repaired"
-    return Rival(
-        name=entrant.name,
-        kind=entrant.kind,
-        datasets=margin.datasets,
-        published=margin.published,
-        measured=margin.measured,
-        low=margin.low,
-        high=margin.high,
-        support=margin.support,
-        estimator=" and ".join(dict.fromkeys(one.estimator for one in repairs)),
-        repairs=tuple(name for name in made if made[name] and is_repaired),
-        gain=gains[entrant.name].size if is_repaired else math.nan,
-        cells=_figures(planned, entrant),
-    )
+    names = tuple(name for name in made if made[name])
+    return replace(rival, repairs=names, gain=gain.size, revived=gain.revives)
 
 
-def _reproduced(planned: AuditPlan, configured: Sequence[Entrant]) -> tuple[int, int]:
-    """Judge the cells as `run` does, and count those that reproduce."""
-    experiment = planned.plan.experiment
-    verdicts = [
-        summarise(experiment, trial.job.dataset, planned.batch.cell(trial)).verdict
+def _verdicts(planned: AuditPlan, configured: Sequence[Entrant]) -> list[str]:
+    """Judge the cells as `run` does."""
+    return [
+        summarise(planned.plan.experiment, trial.job.dataset, planned.batch.cell(trial)).verdict
         for entrant in configured
         for trial in entrant.trials.values()
     ]
-    judged = [verdict for verdict in verdicts if verdict in JUDGED]
-    return sum(verdict not in DEVIATING for verdict in judged), len(judged)
 
 
 def _is_tuned_on_test(planned: AuditPlan, entrant: Entrant) -> bool:
     return any(planned.batch.cell(trial).tuned_on_test for trial in entrant.trials.values())
 
 
-def _majority_notes(planned: AuditPlan) -> list[str]:
+def _majority_notes(planned: AuditPlan, long: pd.DataFrame) -> list[str]:
     """Note the paper's columns, printed or rerun, that only ever answer the largest class."""
-    sets = {name: splits for name, splits in planned.splits.items() if splits.metric.binomial}
-    shares = {name: share for name, splits in sets.items() if (share := majority_share(splits.dataset))}
-    printed = dict.fromkeys(name for _, name in planned.plan.experiment.figures)
-    columns = [(name, "published", _printed(planned, name)) for name in printed]
-    columns += [
-        (entrant.name, "measured", _figures(planned, entrant))
-        for entrant in planned.entrants
-        if entrant.kind == "as-configured"
-    ]
-    long = long_table(
-        Score(name, method, figures[name], Scale.of(sets[name].metric), source)
-        for method, source, figures in columns
-        for name in shares
-        if name in figures
-    )
+    sets = {name: splits.dataset for name, splits in planned.splits.items() if splits.metric.binomial}
+    shares = {name: share for name, dataset in sets.items() if (share := majority_share(dataset))}
     return [str(column) for column in majority_columns(long, shares)]
 
 

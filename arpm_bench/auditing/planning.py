@@ -44,7 +44,8 @@ class Entrant:
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({self.kind})"
+        """A name that tells it from the same rival's other column."""
+        return self.name if self.kind == "as-configured" else f"{self.name} ({self.kind})"
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from arpm_bench.analysis.significance import paired_t
 from arpm_bench.results.cells import Cell
 
 _LEVEL = 0.01
 """One-sided. A paper has several rivals, and a small hold-out makes a search noisy."""
-_LEAST_POINTS = 1.0
-_LEAST_SHARE = 0.05
-"""Of the rival's error. A smaller gain does not matter, however sure it is."""
 
 
 @dataclass(frozen=True)
@@ -21,8 +19,9 @@ class Gain:
     """How much better a rival is with its repairs, as a mean over the data sets."""
 
     size: float
-    relative: bool
-    """Whether that is a share of the rival's error. Else it is in points."""
+    """In the unit of a margin. NaN if no data set has a figure both before and after."""
+    revives: bool
+    """Whether it fails somewhere as configured, but not with its repairs, and nowhere the other way round."""
     is_clear: bool
 
 
@@ -32,21 +31,24 @@ def gain_of(pairs: Sequence[tuple[Cell, Cell]], relative: bool) -> Gain:
     The gain is clear if it is large enough, and either the folds or the data sets show it. The folds can
     show a gain that lies in one data set, and the data sets one for which there are no folds to compare.
     """
+    statuses = {(before.status, after.status) for before, after in pairs}
+    revives = ("failed", "ok") in statuses and ("ok", "failed") not in statuses
     each = [_gain_and_variance(before, after, relative) for before, after in pairs]
     gains, variances = np.array([one for one in each if math.isfinite(one[0])]).reshape(-1, 2).T
     if not len(gains):
-        return Gain(math.nan, relative, is_clear=False)
+        return Gain(math.nan, revives, is_clear=revives)
     size = float(gains.mean())
-    by_folds = math.sqrt(variances.sum()) / len(gains)
-    freedom = sum(len(before.folds) - 1 for before, _ in pairs)
-    shown = _is_above_zero(size, by_folds, freedom if freedom else math.inf)
-    if len(gains) > 1:
-        shown |= _is_above_zero(size, gains.std(ddof=1) / math.sqrt(len(gains)), len(gains) - 1)
-    return Gain(size, relative, shown and size >= (_LEAST_SHARE if relative else _LEAST_POINTS))
+    standard_error = math.sqrt(variances.sum()) / len(gains)
+    freedom = sum(max(len(before.folds) - 1, 0) for before, _ in pairs) or math.inf
+    by_folds = size > special.stdtrit(freedom, 1 - _LEVEL) * standard_error
+    by_datasets = paired_t(gains, np.zeros(len(gains))) < 2 * _LEVEL
+    is_sure = bool(by_folds or by_datasets)
+    return Gain(size, revives, revives or (is_sure and size >= least_that_matters(relative)))
 
 
-def _is_above_zero(mean: float, standard_error: float, freedom: float) -> bool:
-    return bool(mean > special.stdtrit(freedom, 1 - _LEVEL) * standard_error)
+def least_that_matters(relative: bool) -> float:
+    """Give the least difference that matters, however sure a smaller one is: a point, or 5% of the error."""
+    return 0.05 if relative else 1.0
 
 
 def _gain_and_variance(before: Cell, after: Cell, relative: bool) -> tuple[float, float]:

@@ -11,7 +11,8 @@ from arpm_bench.auditing.findings import Audit, Rival
 from arpm_bench.auditing.planning import AuditPlan
 from arpm_bench.report.document import Items, Section, Styled, TextTable
 from arpm_bench.report.printing import Printer
-from arpm_bench.report.wording import counted, listed, number, out_of, signed
+from arpm_bench.report.sections.margins import interval
+from arpm_bench.report.wording import amount, counted, listed, out_of, shift
 
 _STANDARD_WORDS = {
     "linear": "a linear model",
@@ -20,6 +21,8 @@ _STANDARD_WORDS = {
     "forest": "a random forest",
     "boosting": "histogram boosting",
 }
+_RUN_WORDS = {"as-configured": "as configured", "standard": "standard", "printed": "not run"}
+_MOST_PRINTED = 5
 _REPAIR_WORDS = {"scaling": "standardised input", "search": "a search of its parameters"}
 
 
@@ -38,13 +41,12 @@ class ReportedAudit(Audit):
     @property
     def paragraph(self) -> str:
         """The findings, with the stand-ins and the protocol, for a review."""
-        parts = (_what_was_run, _as_configured, _repairs, _standard, _conclusion, _caveats)
+        parts = (_what_was_run, _as_configured, _repairs, _standard, _only_printed, _conclusion, _caveats)
         return " ".join(sentence for part in parts for sentence in part(self))
 
     def to_dict(self) -> dict[str, Any]:
         """Give all of it as plain values, as `--json` prints it. A figure that is undefined is None."""
-        reproduced, judged = self.reproduced
-        values = asdict(self) | {"reproduced": reproduced, "judged": judged, "paragraph": self.paragraph}
+        values = asdict(self) | {"comparable": self.reruns.comparable, "paragraph": self.paragraph}
         return dict(_without_nan(values))
 
 
@@ -60,7 +62,7 @@ def print_audit(found: ReportedAudit, file: IO[str] | None = None) -> None:
     printer = Printer(file)
     sets = counted(len(found.cells), "data set")
     printer.line(Styled(f"{found.method} against fair rivals, on {sets}", bold=True))
-    unit = "as a share of the rival's error" if found.relative else "in points"
+    unit = _unit(found)
     printer.line(f"A margin is how much better {found.method} is than the rival, {unit}.")
     printer.gap()
     printer.blocks([margin_table(found)])
@@ -70,16 +72,13 @@ def print_audit(found: ReportedAudit, file: IO[str] | None = None) -> None:
 
 def margin_table(found: Audit) -> TextTable:
     rows: list[list[Styled | str]] = []
-    for rival in found.rivals:
-        kind = f"with {listed(rival.repairs)}" if rival.repairs else rival.kind.replace("-", " ")
+    for rival in (*found.rivals, *found.printed_rivals):
+        run = f"with {listed(rival.repairs)}" if rival.repairs else _RUN_WORDS[rival.kind]
         is_weak = rival.kind == "as-configured" and rival.name in found.weak
-        published, measured, low, high = (
-            _short(found, figure) for figure in (rival.published, rival.measured, rival.low, rival.high)
-        )
-        interval = "-" if math.isnan(rival.low) else f"{low} to {high}"
         name = Styled(f"{rival.name} (weak)" if is_weak else rival.name, bold=is_weak)
-        rows.append([name, kind, published, measured, interval, rival.support])
-    return TextTable(["Rival", "Run", "Published", "Measured", "95% interval", "Margin is"], rows, "llrrrl")
+        sizes = [shift(figure, found.relative) for figure in (rival.published, rival.measured)]
+        rows.append([name, run, *sizes, interval(rival.low, rival.high, found.relative), rival.support])
+    return TextTable(["Rival", "Run", "Published", "Measured", "95% interval", "Finding"], rows, "llrrrl")
 
 
 def cost_text(planned: AuditPlan, fits: Mapping[str, tuple[int, int]]) -> str:
@@ -105,15 +104,15 @@ def print_cost(planned: AuditPlan, fits: Mapping[str, tuple[int, int]]) -> None:
     printer.section(Section("Notes", [Items(planned.notes)] if planned.notes else []))
 
 
-def _short(found: Audit, figure: float) -> str:
-    return f"{signed(100 * figure, 0)}%" if found.relative and not math.isnan(figure) else signed(figure)
+def _unit(found: Audit) -> str:
+    return "as a share of the rival's error" if found.relative else "in points"
 
 
 def _with_interval(found: Audit, rival: Rival) -> str:
     if math.isnan(rival.measured):
         return "undefined"
-    measured, low, high = (_short(found, figure) for figure in (rival.measured, rival.low, rival.high))
-    return measured if math.isnan(rival.low) else f"{measured} ({low} to {high})"
+    size = shift(rival.measured, found.relative)
+    return size if math.isnan(rival.low) else f"{size} ({interval(rival.low, rival.high, found.relative)})"
 
 
 def _of_kind(found: Audit, kind: str) -> list[Rival]:
@@ -126,7 +125,7 @@ def _all_of(parts: Sequence[str]) -> str:
 
 def _what_was_run(found: Audit) -> list[str]:
     sets = f"{counted(len(found.cells), 'data set')} ({listed(found.cells)})"
-    unit = "as a share of the rival's error" if found.relative else "in points"
+    unit = _unit(found)
     sentences = [
         f"I checked the margin of {found.method} over its rivals with arpm-bench {__version__}, on {sets}.",
         f"Margins are by {listed(found.metrics)}, {unit}, with a 95% interval over the data sets; "
@@ -139,38 +138,40 @@ def _what_was_run(found: Audit) -> list[str]:
     stand_ins = [f"{rival.estimator} for {rival.name}" for rival in _of_kind(found, "as-configured")]
     if stand_ins:
         sentences.append(f"The stand-ins for the paper's rivals were {_all_of(stand_ins)}.")
-    reproduced, judged = found.reproduced
-    if judged:
-        sentences.append(f"The reruns reproduce {out_of(reproduced, judged, 'published figure')}.")
-    elif found.printed:
-        sentences.append(
-            "No published figure was rerun, so nothing shows that the printed ones are comparable."
-        )
+    if found.reruns.judged:
+        figures = out_of(found.reruns.reproduced, found.reruns.judged, "published figure")
+        sentences.append(f"The reruns reproduce {figures}.")
     return sentences
 
 
 def _as_configured(found: Audit) -> list[str]:
     parts = []
     for rival in _of_kind(found, "as-configured"):
-        printed = "" if math.isnan(rival.published) else f", printed as {_short(found, rival.published)}"
+        printed = (
+            "" if math.isnan(rival.published) else f", printed as {shift(rival.published, found.relative)}"
+        )
         parts.append(f"{_with_interval(found, rival)} over {rival.name}{printed}")
     return [f"With the rivals as configured, the margin is {'; '.join(parts)}."] if parts else []
 
 
 def _repairs(found: Audit) -> list[str]:
-    sentences, others = [], []
+    sentences, unchanged = [], []
     for rival in _of_kind(found, "repaired"):
-        if rival.name not in found.weak:
-            others.append(rival.name)
-            continue
-        gain = f"{100 * rival.gain:.0f}% of its error" if found.relative else f"{number(rival.gain)} points"
         repairs = listed(_REPAIR_WORDS[one] for one in rival.repairs)
-        sentences.append(
-            f"{rival.name} is a weak rival: with {repairs} it gains {gain}, "
-            f"and the margin over it becomes {_with_interval(found, rival)}."
-        )
-    if others:
-        sentences.append(f"Scaling or a search did not clearly improve {_all_of(others)}.")
+        margin = f"the margin over it becomes {_with_interval(found, rival)}"
+        if rival.revived:
+            sentences.append(
+                f"{rival.name} is a weak rival: with {repairs} it no longer fails, and {margin}."
+            )
+        elif rival.name in found.weak:
+            gain = amount([rival.gain], found.relative)
+            sentences.append(f"{rival.name} is a weak rival: with {repairs} it gains {gain}, and {margin}.")
+        elif math.isnan(rival.gain):
+            sentences.append(f"Whether {repairs} would improve {rival.name} could not be measured.")
+        else:
+            unchanged.append(rival.name)
+    if unchanged:
+        sentences.append(f"Scaling or a search did not clearly improve {_all_of(unchanged)}.")
     return sentences
 
 
@@ -182,20 +183,50 @@ def _standard(found: Audit) -> list[str]:
     return [f"Against scikit-learn's standard methods, it is {_all_of(parts)}."] if parts else []
 
 
+def _only_printed(found: Audit) -> list[str]:
+    """Give the margins over the strongest of the columns that were not run."""
+    defined = [rival for rival in found.printed_rivals if not math.isnan(rival.measured)]
+    strongest = sorted(defined, key=lambda rival: rival.measured)[:_MOST_PRINTED]
+    parts = [f"{_with_interval(found, rival)} over {rival.name}" for rival in strongest]
+    if not parts:
+        return []
+    which = "the strongest columns" if len(strongest) < len(defined) else "the columns"
+    sentences = [f"Against {which} that I did not run, as printed, it is {_all_of(parts)}."]
+    if not found.printed and not found.reruns.comparable:
+        sentences.append(f"I count those margins as inconclusive, since {_why_incomparable(found)}.")
+    return sentences
+
+
+def _why_incomparable(found: Audit) -> str:
+    reruns = found.reruns
+    if not reruns.judged:
+        return "no published figure was rerun"
+    side = "better" if reruns.offset > 0 else "worse"
+    offset = f"the printed figures are {amount([abs(reruns.offset)], found.relative)} {side} on average"
+    if reruns.leaning:
+        return f"the reruns of {_all_of(reruns.leaning)} clearly differ from the paper's, and {offset}"
+    return f"too few of the reruns reproduce, and {offset}"
+
+
 def _conclusion(found: Audit) -> list[str]:
     """Count each rival once. The margin over it is supported only if it is so with and without repairs."""
     supports: dict[str, set[str]] = {}
-    for rival in found.rivals:
+    for rival in (*found.rivals, *found.printed_rivals):
         name = _STANDARD_WORDS[rival.name] if rival.kind == "standard" else rival.name
         supports.setdefault(name, set()).add(rival.support)
     beaten = [name for name, own in supports.items() if own == {"supported"}]
     ahead = [name for name, own in supports.items() if "contradicted" in own]
+    if found.printed and not found.reruns.comparable:
+        return [
+            f"No conclusion follows from setting the printed {found.method} against what I ran, "
+            f"since {_why_incomparable(found)}."
+        ]
     if len(found.cells) < 2:
         return ["One data set gives no interval, so no margin is supported or contradicted."]
     if len(beaten) == len(supports):
         return [f"So the margin survives: {found.method} is clearly ahead of all {len(supports)} rivals."]
-    names = f" ({_all_of(beaten)})" if beaten else ""
-    behind = f"clearly behind {_all_of(ahead)}" if ahead else "clearly behind none"
+    names = f" ({listed(beaten)})" if beaten else ""
+    behind = f"clearly behind {listed(ahead)}" if ahead else "clearly behind none"
     rest = "; the other margins are inconclusive" if len(beaten) + len(ahead) < len(supports) else ""
     count = f"{len(beaten) or 'none'} of the {len(supports)} rivals"
     return [f"So {found.method} is clearly ahead of {count}{names}, and {behind}{rest}."]
@@ -210,8 +241,9 @@ def _caveats(found: Audit) -> list[str]:
         sentences.append(
             f"As configured, test rows take part in tuning {names}, which flatters those figures."
         )
-    if found.not_run:
-        sentences.append(f"I did not run {listed(found.not_run)}.")
+    printed = {rival.name for rival in found.printed_rivals}
+    if absent := [name for name in found.not_run if name not in printed]:
+        sentences.append(f"I did not run {listed(absent)}.")
     failed = [rival.name for rival in found.rivals if any(map(math.isnan, rival.cells.values()))]
     failed += [found.method] if any(map(math.isnan, found.cells.values())) else []
     if failed:

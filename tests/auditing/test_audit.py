@@ -129,8 +129,42 @@ def test_a_rival_that_fails_or_only_answers_the_largest_class_is_noted():
     found = arpm_bench.audit(config, method="Mine", jobs=1)
     notes = " ".join(found.notes)
     assert "Dummy is just what always answering the largest class gets on 2 of 2" in notes
-    assert "Wide (as-configured) failed on appendicitis" in notes
+    assert "Wide failed on appendicitis" in notes
     assert "a fit failed, as it did for Wide" in found.paragraph
+    assert found.weak == ["Wide"]
+    assert "Wide is a weak rival: with a search of its parameters it no longer fails" in found.paragraph
+
+
+def printed_audit(tmp_path, raised_by):
+    """Audit a printed method that is 20 points ahead of NB, in a table that is so much above a rerun."""
+    datasets = [{"name": name, "X": X[:, 1:2], "y": y} for name, (X, y) in DATA.items()]
+    datasets.append(datasets[0] | {"name": "v", "X": DATA["w"][0][:, 2:3]})
+    lines = ["dataset,Mine,NB,Strong"]
+    for step, one in enumerate(datasets):
+        own = 100 * cross_val_score(GaussianNB(), one["X"], one["y"], cv=FOLDS).mean() + raised_by + step / 10
+        lines.append(f"{one['name']},{own + 20:.1f},{own:.1f},{own + 22 + step / 10:.1f}")
+    (tmp_path / "p.csv").write_text("\n".join(lines))
+    published = {"path": tmp_path / "p.csv", "rivals": True, "values": "accuracy"}
+    return arpm_bench.audit(
+        study({"NB": GaussianNB()}, datasets=datasets, published=published), "Mine", jobs=1
+    )
+
+
+def test_a_rival_that_is_only_printed_counts(tmp_path):
+    found = printed_audit(tmp_path, raised_by=0)
+    (strong,) = found.printed_rivals
+    assert (found.rivals[0].support, strong.support) == ("supported", "contradicted")
+    assert strong.measured == pytest.approx(-2.1, abs=0.1)
+    assert "clearly behind Strong" in found.paragraph
+
+
+@pytest.mark.parametrize("raised_by", [2, 15], ids=["within the tolerance", "beyond it"])
+def test_raising_a_whole_table_earns_a_printed_method_no_conclusion(tmp_path, raised_by):
+    found = printed_audit(tmp_path, raised_by)
+    assert {rival.support for rival in found.rivals} == {"inconclusive"}
+    assert found.reruns.offset == pytest.approx(raised_by + 0.1, abs=0.1)
+    assert "No conclusion follows" in found.paragraph
+    assert "clearly ahead" not in found.paragraph
 
 
 @pytest.mark.parametrize(

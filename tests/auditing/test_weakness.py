@@ -40,8 +40,18 @@ def test_on_one_data_set_it_is_the_corrected_t_test():
         ([(cell([70]), cell([75]))], False),
         ([(cell([70]), cell([73 + step / 10])) for step in range(5)], True),
         ([(cell([70]), replace(cell([]), status="failed"))], False),
+        ([(replace(cell([]), status="failed"), cell([70]))], True),
     ],
-    ids=["in one set", "too small", "worse", "one split", "one split, by luck", "in every set", "failed"],
+    ids=[
+        "in one set",
+        "too small",
+        "worse",
+        "one split",
+        "one split, by luck",
+        "in every set",
+        "failed",
+        "revived",
+    ],
 )
 def test_a_gain_must_be_large_and_sure(pairs, clear):
     assert gain_of(pairs, relative=False).is_clear == clear
