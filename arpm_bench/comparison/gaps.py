@@ -48,7 +48,7 @@ class Gaps:
     tolerances: Floats
     """(data sets,) the mean T, in the unit of the gaps."""
     relative: bool
-    """Whether that unit is a share of the measured error. Else it is points."""
+    """Whether that unit is the logarithm of a ratio of errors. Else it is points."""
 
     def shift(self, values: Floats, tail: float) -> Shift:
         """Test the mean of a value for each data set against zero, with `tail` as the level on each side.
@@ -81,8 +81,9 @@ def find_gaps(panel: Panel) -> Gaps:
     gaps = np.where(is_judged, panel.leads(panel.published, panel.measured), math.nan)
     tolerances = np.where(is_judged, panel.tolerances, math.nan)
     if panel.relative:
+        # T grows with the published error. As a share of the measured one, it would favour gaps of one sign.
         # An error under T is mostly noise, and at zero it could not divide.
-        tolerances /= np.maximum(panel.errors(panel.measured), tolerances)
+        tolerances /= np.maximum(panel.errors(panel.published), tolerances)
     medians = np.ma.median(np.ma.masked_invalid(gaps), axis=0).filled(math.nan) if gaps.size else 0
     wild = np.abs(gaps - medians) > WILD * tolerances
     return Gaps(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from arpm_bench.comparison.gaps import LEAST_DATASETS, LEVEL, Gaps, find_gaps
+from arpm_bench.comparison.gaps import LEAST_DATASETS, LEVEL, Gaps, Shift, find_gaps
 from arpm_bench.comparison.panel import Panel, mean_of_present
 
 COLUMNS = {
@@ -72,27 +72,32 @@ def leans(long: pd.DataFrame) -> list[Lean]:
     found: dict[int, Lean] = {}
     remaining = list(gaps.columns)
     while True:
-        found |= {column: _lean(panel, gaps, column, remaining, LEVEL / tests / 2) for column in remaining}
-        if len(remaining) <= 2 or not any(found[column].leans for column in remaining):
+        shifts = {column: _shift(gaps, column, remaining, LEVEL / tests / 2) for column in remaining}
+        found |= {column: _lean(panel, gaps, column, remaining, shifts[column]) for column in remaining}
+        if len(remaining) <= 2 or not any(shift.is_clear for shift in shifts.values()):
             return list(found.values())
         # One column that is off makes the others seem to lean the other way, though never as far.
         tested = [column for column in remaining if found[column].tested]
-        remaining.remove(max(tested, key=lambda column: abs(found[column].gap)))
+        remaining.remove(max(tested, key=lambda column: abs(shifts[column].size)))
 
 
-def _lean(panel: Panel, gaps: Gaps, column: int, among: list[int], tail: float) -> Lean:
+def _shift(gaps: Gaps, column: int, among: list[int], tail: float) -> Shift:
+    """Test a column's gaps, less those that the other columns share."""
     others = [other for other in among if other != column]
     shared = mean_of_present(gaps.table[:, others], axis=1) if others else 0
-    shift = gaps.shift(gaps.table[:, column] - shared, tail)
+    return gaps.shift(gaps.table[:, column] - shared, tail)
+
+
+def _lean(panel: Panel, gaps: Gaps, column: int, among: list[int], shift: Shift) -> Lean:
     return Lean(
         method=panel.methods[column],
         datasets=shift.datasets,
-        gap=shift.size,
-        low=shift.low,
-        high=shift.high,
+        gap=panel.reported(shift.size),
+        low=panel.reported(shift.low),
+        high=panel.reported(shift.high),
         leans=shift.is_clear,
-        detectable=shift.detectable,
+        detectable=panel.reported(shift.detectable),
         relative=gaps.relative,
-        against=tuple(panel.methods[other] for other in others),
+        against=tuple(panel.methods[other] for other in among if other != column),
         wild=panel.names(gaps.wild[:, column]),
     )

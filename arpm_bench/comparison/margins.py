@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from arpm_bench.comparison.gaps import LEVEL, Gaps, find_gaps
+from arpm_bench.comparison.gaps import LEAST_DATASETS, LEVEL, Gaps, find_gaps
+from arpm_bench.comparison.interval import mean_and_reach
 from arpm_bench.comparison.panel import Floats, Panel, mean_of_present
 
 COLUMNS = {
@@ -29,15 +29,20 @@ class Margin:
     rival: str
     datasets: int
     published: float
-    """Over those of the data sets for which both figures are printed."""
+    published_datasets: int
+    """Those of the data sets for which both figures are printed. `published` is over these alone."""
     measured: float
     low: float
     high: float
     """The 95% t interval of `measured`, over the data sets."""
+    wins: int
+    ties: int
+    losses: int
+    """The data sets on which the control is ahead, level and behind."""
     support: str
     """supported, contradicted or inconclusive."""
     overstated: bool | None
-    """None unless both columns are published and measured."""
+    """None unless both columns are published and measured, on enough data sets for a test."""
     detectable: float
     """The least overstatement that this run would show four times in five. NaN if there is no test."""
     relative: bool
@@ -52,6 +57,8 @@ class Margin:
 
 def margins(long: pd.DataFrame, control: str) -> list[Margin]:
     """Give the control's margin over each other method, in the order of the table.
+
+    A figure that a benchmark filled in for a method is not that method's own, and does not count.
 
     Parameters
     ----------
@@ -73,7 +80,8 @@ def margins(long: pd.DataFrame, control: str) -> list[Margin]:
     >>> [(margin.rival, margin.measured, margin.support) for margin in margins(long, "Mine")]
     [('SVM', 2.5, 'supported')]
     """
-    panel = Panel.of(long)
+    is_filled_in = long["imputed"] & (long["source"] == "published")
+    panel = Panel.of(long[~is_filled_in])
     if control not in panel.methods:
         return []
     ours = panel.methods.index(control)
@@ -91,7 +99,9 @@ def _margin(panel: Panel, gaps: Gaps, ours: int, theirs: int) -> Margin:
     they_failed = np.isneginf(their_merits) & np.isfinite(our_merits)
     measured = _leads(panel, panel.standing, ours, theirs)
     published = _leads(panel, panel.published, ours, theirs)
-    mean, low, high = _mean_with_interval(measured[shared])
+    mean, reach = mean_and_reach(measured[shared])
+    low, high = mean - reach, mean + reach
+    published_mean = math.nan if math.isnan(mean) else float(mean_of_present(published[shared], axis=0))
     support = "inconclusive"
     if low > 0 and not we_failed.any():
         support = "supported"
@@ -101,13 +111,17 @@ def _margin(panel: Panel, gaps: Gaps, ours: int, theirs: int) -> Margin:
     return Margin(
         rival=panel.methods[theirs],
         datasets=int(shared.sum()),
-        published=math.nan if math.isnan(mean) else float(mean_of_present(published[shared], axis=0)),
-        measured=mean,
-        low=low,
-        high=high,
+        published=panel.reported(published_mean),
+        published_datasets=int(np.sum(~np.isnan(published[shared]))),
+        measured=panel.reported(mean),
+        low=panel.reported(low),
+        high=panel.reported(high),
+        wins=int(np.sum(measured > 0)),
+        ties=int(np.sum(measured == 0)),
+        losses=int(np.sum(measured < 0)),
         support=support,
         overstated=overstated,
-        detectable=detectable,
+        detectable=panel.reported(detectable),
         relative=panel.relative,
         printed=tuple(panel.methods[column] for column in pair if not panel.was_run[column]),
         failed=panel.names(we_failed),
@@ -127,14 +141,6 @@ def _overstatement(gaps: Gaps, pair: list[int], excess: Floats) -> tuple[bool | 
     is_set_aside = np.isnan(gaps.table[:, pair]).any(axis=1)
     rivals = len(gaps.columns) - 1
     shift = gaps.shift(np.where(is_set_aside, math.nan, excess), LEVEL / rivals)
+    if shift.datasets < LEAST_DATASETS:
+        return None, math.nan
     return shift.is_clear and shift.size > 0, shift.detectable
-
-
-def _mean_with_interval(leads: Floats) -> tuple[float, float, float]:
-    """Average the leads. One that is undefined leaves all undefined, and a single one has no interval."""
-    n = len(leads)
-    mean = float(leads.mean()) if n else math.nan
-    if n < 2:
-        return mean, math.nan, math.nan
-    reach = float(special.stdtrit(n - 1, 0.975) * leads.std(ddof=1) / math.sqrt(n))
-    return mean, mean - reach, mean + reach

@@ -14,6 +14,8 @@ Mask = NDArray[np.bool_]
 
 ROUNDING = 1e-11
 """Computed figures that differ by this share of their size are equal."""
+WIDEST_RATIO = 10
+"""One error counts as at most so many times another, so that an error near zero cannot decide a mean."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,15 +82,23 @@ class Panel:
     def leads(self, ours: Floats, theirs: Floats) -> Floats:
         """Give how much better our merits are than theirs, or NaN where either is missing or failed.
 
-        A relative lead is a share of their error. Any loss to a perfect figure counts as -1.
+        A relative lead is log(their error / our error), which only changes sign if the two change places.
+        Average and test leads as they are, and show the outcome through `reported`.
         """
         both = np.isfinite(ours) & np.isfinite(theirs)
         points = np.subtract(ours, theirs, out=np.full(both.shape, math.nan), where=both)
         points[np.abs(points) <= ROUNDING * np.abs(theirs)] = 0
         if not self.relative:
             return points
-        errors = self.errors(theirs)
-        return np.asarray(np.divide(points, errors, out=np.sign(points), where=errors != 0))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ratios = self.errors(theirs) / self.errors(ours)
+        are_equal = (points == 0) | (self.errors(theirs) == self.errors(ours))
+        logs = np.log(np.clip(np.where(are_equal, 1, ratios), 1 / WIDEST_RATIO, WIDEST_RATIO))
+        return np.where(both & ~np.isnan(self.perfect), logs, math.nan)
+
+    def reported(self, lead: float) -> float:
+        """Give a lead in points, or as a share of their error: an RMSE of 3 against 4 is 0.25."""
+        return -math.expm1(-lead) if self.relative else lead
 
     def names(self, chosen: Mask) -> tuple[str, ...]:
         """Name the data sets that a (data sets,) mask marks."""

@@ -6,6 +6,7 @@ from scipy import stats
 
 from arpm_bench.comparison.leans import leans
 from arpm_bench.comparison.majority import majority_columns
+from arpm_bench.comparison.margins import margins
 from tests.comparison.tables import ACCURACY, RMSE, long_of
 
 
@@ -83,6 +84,18 @@ def test_a_lean_in_a_loss_is_a_share_of_the_error_and_positive_where_the_paper_i
     first, *others = leans(long_of(measured, measured * [0.9, 1, 1], RMSE, tolerance=measured[:, 0] / 20))
     assert (first.leans, first.relative, first.gap) == (True, True, pytest.approx(0.1))
     assert not any(lean.leans for lean in others)
+
+
+@pytest.mark.parametrize("columns", [1, 3])
+def test_honest_tables_of_losses_seldom_lean_or_overstate(columns):
+    random = np.random.default_rng(0)
+    false_alarms = 0
+    for _ in range(100):
+        long = long_of(*random.lognormal(0, 0.3, (2, 51, columns)), RMSE)
+        long["tolerance"] = 0.3 * long["figure"]  # As by default, it is a share of the published loss.
+        overstated = any(margin.overstated for margin in margins(long, "A"))
+        false_alarms += overstated or any(lean.leans for lean in leans(long))
+    assert false_alarms <= 5
 
 
 def test_two_data_sets_are_too_few():

@@ -6,6 +6,7 @@ from scipy import stats
 
 from arpm_bench.comparison.long_table import Scale
 from arpm_bench.comparison.margins import margins
+from arpm_bench.report.sections.margins import margins_table
 from tests.comparison.tables import ACCURACY, FAILED, RMSE, long_of
 
 NAN = math.nan
@@ -31,7 +32,49 @@ def test_unless_all_metrics_are_in_percent_a_margin_is_a_share_of_the_rivals_err
     scores = [[95, 90], [3, 4], [99, 100], [100, 100]]
     (margin,) = margins(long_of(scores, scale=[ACCURACY, RMSE, ACCURACY, ACCURACY]), "A")
     assert margin.relative
-    assert margin.measured == pytest.approx((0.5 + 0.25 - 1 + 0) / 4)
+    assert margin.measured == pytest.approx(1 - stats.gmean([5 / 10, 3 / 4, 10, 1]))
+    assert (margin.wins, margin.ties, margin.losses) == (2, 1, 1)
+
+
+def test_a_relative_margin_has_the_t_interval_of_the_log_ratios():
+    errors = np.exp(table() / 10)
+    margin = margins(long_of(errors, errors, RMSE), "A")[0]
+    high, low = 1 - np.exp(stats.ttest_rel(*np.log(errors.T[:2])).confidence_interval())
+    assert (margin.low, margin.high, margin.published) == pytest.approx((low, high, margin.measured))
+    assert margins(long_of([[3, 4]], scale=RMSE), "A")[0].measured == pytest.approx(0.25)
+
+
+def test_equal_methods_are_supported_and_contradicted_equally_rarely():
+    random = np.random.default_rng(0)
+    found = []
+    for _ in range(100):
+        long = long_of(random.lognormal(0, 0.3, (51, 2)), scale=RMSE)
+        found += [margins(long, "A")[0].support, margins(long, "B")[0].support]
+    assert found.count("supported") == found.count("contradicted") <= 10
+
+
+def test_an_error_of_zero_counts_as_a_tiny_one_does():
+    tables = [long_of([[0.02, tiny]] + [[0.1, 0.2]] * 9, scale=RMSE) for tiny in (0, 1e-4)]
+    at_zero, near_zero = (margins(long, "A")[0].measured for long in tables)
+    assert at_zero == near_zero > 0.3
+
+
+def test_a_figure_that_a_benchmark_filled_in_does_not_count():
+    long = long_of([[90, NAN]] * 3, published=[[NAN, 89], [NAN, 87], [NAN, 50]])
+    (margin,) = margins(long.assign(imputed=long["figure"] == 50), "A")
+    assert (margin.datasets, margin.measured) == (2, 2)
+
+
+def test_two_data_sets_cannot_clear_a_margin_of_overstatement():
+    (margin,) = margins(long_of([[80, 80]] * 2, [[95, 80]] * 2), "A")
+    assert (margin.published, margin.measured, margin.overstated) == (15, 0, None)
+
+
+def test_a_margin_that_is_published_on_fewer_data_sets_says_so():
+    long = long_of([[90, 80]] * 3 + [[74, 80]] * 5, [[90, 80]] * 3 + [[NAN, NAN]] * 5)
+    (row,) = margins_table(margins(long, "A")).rows
+    assert row[1].endswith("on 3 of 8 sets")
+    assert "3-0-5" in row
 
 
 def test_a_metric_without_a_perfect_figure_leaves_it_empty():

@@ -100,7 +100,9 @@ def agreement_section(results: Results) -> Section:
 
 def _legend(leans: Sequence[Lean]) -> str:
     unit = "as a share of the measured error" if leans[0].relative else "in points"
-    shared = ", less what the other columns share, since other splits move a whole row" * (len(leans) > 1)
+    shared = ""
+    if len(leans) > 1:
+        shared = ", less what the other columns share, since other splits move a whole row"
     return (
         "A match says that a score is plausible, and different methods often score alike. A whole column is "
         f"sharper evidence. Its gap is how much better it is as published than as measured, {unit}{shared}. "

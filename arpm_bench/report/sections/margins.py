@@ -57,12 +57,19 @@ def overstated_headline(results: Results) -> str:
     if not overstated:
         return ""
     sizes = [
-        f"{margin.rival} ({shift(margin.published, margin.relative)} published, "
-        f"{shift(margin.measured, margin.relative)} measured)"
+        f"{margin.rival} ({_published(margin)} published, {shift(margin.measured, margin.relative)} measured)"
         for margin in overstated
     ]
     control = results.record.config.control
     return f"The published margin of {control} is clearly larger than our rerun's over {listed(sizes, 4)}."
+
+
+def _published(margin: Margin) -> str:
+    """Write the published margin, with its data sets if the measured one has more."""
+    size = shift(margin.published, margin.relative)
+    if 0 < margin.published_datasets < margin.datasets:
+        return f"{size} on {margin.published_datasets} of {margin.datasets} sets"
+    return size
 
 
 def printed_headline(results: Results) -> str:
@@ -101,9 +108,10 @@ def margins_table(margins: Sequence[Margin], n_datasets: int | None = None) -> T
     if any(margin.datasets != (n_datasets or margins[0].datasets) for margin in margins):
         columns["Sets"] = [str(margin.datasets) for margin in margins]
     if any(not math.isnan(margin.published) for margin in margins):
-        columns["Published"] = [shift(margin.published, relative) for margin in margins]
+        columns["Published"] = [_published(margin) for margin in margins]
     columns["Measured"] = [shift(margin.measured, relative) for margin in margins]
     columns["95% interval"] = [interval(margin.low, margin.high, relative) for margin in margins]
+    columns["W-T-L"] = [f"{margin.wins}-{margin.ties}-{margin.losses}" for margin in margins]
     columns["Finding"] = [_finding(margin) for margin in margins]
     align = "l" + "r" * (len(columns) - 2) + "l"
     return TextTable(list(columns), list(zip(*columns.values(), strict=True)), align)
@@ -119,18 +127,27 @@ def _finding(margin: Margin) -> Styled:
     return Styled(margin.support, tone=_TONES.get(margin.support, ""))
 
 
+def unit_in_words(relative: bool) -> str:
+    return "as a share of the rival's error" if relative else "in points"
+
+
 def margin_unit(margins: Sequence[Margin]) -> str:
-    return "as a share of the rival's error" if margins[0].relative else "in points"
+    return unit_in_words(margins[0].relative)
 
 
 def margins_legend(results: Results) -> str:
     """Say what a margin is, and what the findings mean."""
     margins, control = defined_margins(results), results.record.config.control
+    unit = unit_in_words(margins[0].relative)
     parts = [
-        f"A margin is how much better {control} is than a rival, {margin_unit(margins)}, on average over "
+        f"A margin is how much better {control} is than a rival, {unit}, on average over "
         "the data sets that have both. It is supported if its interval is above zero, and contradicted if "
-        "it is below."
+        "it is below. W-T-L counts the data sets that are won, tied and lost."
     ]
+    if margins[0].relative:
+        parts.append("The average is the geometric mean of the ratio of the two errors.")
+    if any(0 < margin.published_datasets < margin.datasets for margin in margins):
+        parts.append("A published margin on fewer sets can differ from the measured one for that alone.")
     if any(margin.printed for margin in margins):
         parts.append("A method that was not run enters the measured margin with its published figures.")
     if sizes := [margin.detectable for margin in margins if not math.isnan(margin.detectable)]:
@@ -148,5 +165,5 @@ def margins_section(results: Results, brief: bool = False) -> Section:
         return Section("Margins", [])
     table: list[Block] = [margins_table(margins, results.long["dataset"].nunique())]
     if brief:
-        return Section(f"Margins of {control}, {margin_unit(margins)}", table)
+        return Section(f"Margins of {control}, {unit_in_words(margins[0].relative)}", table)
     return Section(f"Margins of {control}", [*table, margins_legend(results)])
