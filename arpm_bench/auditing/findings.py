@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 import pandas as pd
@@ -29,9 +29,15 @@ class Rival:
     datasets: int
     published: float
     """The margin as printed. NaN for a repaired or a standard rival."""
+    published_datasets: int
+    """Those of the data sets for which both figures are printed."""
     measured: float
     low: float
     high: float
+    wins: int
+    ties: int
+    losses: int
+    """The data sets on which the audited method is ahead, level and behind."""
     support: str
     """supported, contradicted or inconclusive. The last also where printed figures are not comparable."""
     cells: Mapping[str, float]
@@ -168,8 +174,10 @@ def _rival(
     margin: Margin,
     reruns: Reruns,
 ) -> Rival:
-    figures = margin.published, margin.measured, margin.low, margin.high
-    return Rival(name, kind, margin.datasets, *figures, reruns.support(margin), cells)
+    shared = {
+        field.name: getattr(margin, field.name) for field in fields(Rival) if hasattr(margin, field.name)
+    }
+    return Rival(name=name, kind=kind, cells=cells, **shared | {"support": reruns.support(margin)})
 
 
 def _with_repairs(rival: Rival, entrant: Entrant, gain: Gain | None) -> Rival:

@@ -11,7 +11,7 @@ from arpm_bench.auditing.findings import Audit, Rival
 from arpm_bench.auditing.planning import AuditPlan
 from arpm_bench.report.document import Items, Section, Styled, TextTable
 from arpm_bench.report.printing import Printer
-from arpm_bench.report.sections.margins import interval
+from arpm_bench.report.sections.margins import interval, unit_in_words
 from arpm_bench.report.wording import amount, counted, listed, out_of, shift
 
 _STANDARD_WORDS = {
@@ -21,7 +21,13 @@ _STANDARD_WORDS = {
     "forest": "a random forest",
     "boosting": "histogram boosting",
 }
-_RUN_WORDS = {"as-configured": "as configured", "standard": "standard", "printed": "not run"}
+_RUN_WORDS = {
+    "as-configured": "as configured",
+    "standard": "standard",
+    "printed": "not run",
+    "scaling": "scaled",
+    "search": "tuned",
+}
 _MOST_PRINTED = 5
 _REPAIR_WORDS = {"scaling": "standardised input", "search": "a search of its parameters"}
 
@@ -62,8 +68,9 @@ def print_audit(found: ReportedAudit, file: IO[str] | None = None) -> None:
     printer = Printer(file)
     sets = counted(len(found.cells), "data set")
     printer.line(Styled(f"{found.method} against fair rivals, on {sets}", bold=True))
-    unit = _unit(found)
+    unit = unit_in_words(found.relative)
     printer.line(f"A margin is how much better {found.method} is than the rival, {unit}.")
+    printer.line("W-T-L counts the data sets on which it wins, ties and loses.")
     printer.gap()
     printer.blocks([margin_table(found)])
     printer.section(Section("Notes", [Items(found.notes)] if found.notes else []))
@@ -73,12 +80,28 @@ def print_audit(found: ReportedAudit, file: IO[str] | None = None) -> None:
 def margin_table(found: Audit) -> TextTable:
     rows: list[list[Styled | str]] = []
     for rival in (*found.rivals, *found.printed_rivals):
-        run = f"with {listed(rival.repairs)}" if rival.repairs else _RUN_WORDS[rival.kind]
         is_weak = rival.kind == "as-configured" and rival.name in found.weak
-        name = Styled(f"{rival.name} (weak)" if is_weak else rival.name, bold=is_weak)
-        sizes = [shift(figure, found.relative) for figure in (rival.published, rival.measured)]
-        rows.append([name, run, *sizes, interval(rival.low, rival.high, found.relative), rival.support])
-    return TextTable(["Rival", "Run", "Published", "Measured", "95% interval", "Finding"], rows, "llrrrl")
+        rows.append(
+            [
+                Styled(f"{rival.name} (weak)" if is_weak else rival.name, bold=is_weak),
+                ", ".join(_RUN_WORDS[word] for word in rival.repairs or [rival.kind]),
+                _published(found, rival),
+                shift(rival.measured, found.relative),
+                interval(rival.low, rival.high, found.relative),
+                f"{rival.wins}-{rival.ties}-{rival.losses}",
+                rival.support,
+            ]
+        )
+    return TextTable(
+        ["Rival", "Run", "Published", "Measured", "95% interval", "W-T-L", "Finding"], rows, "llrrrrl"
+    )
+
+
+def _published(found: Audit, rival: Rival) -> str:
+    """Write the printed margin, and say if it is over fewer data sets than the measured one."""
+    size = shift(rival.published, found.relative)
+    is_part = 0 < rival.published_datasets < rival.datasets
+    return f"{size} on {counted(rival.published_datasets, 'set')}" if is_part else size
 
 
 def cost_text(planned: AuditPlan, fits: Mapping[str, tuple[int, int]]) -> str:
@@ -104,10 +127,6 @@ def print_cost(planned: AuditPlan, fits: Mapping[str, tuple[int, int]]) -> None:
     printer.section(Section("Notes", [Items(planned.notes)] if planned.notes else []))
 
 
-def _unit(found: Audit) -> str:
-    return "as a share of the rival's error" if found.relative else "in points"
-
-
 def _with_interval(found: Audit, rival: Rival) -> str:
     if math.isnan(rival.measured):
         return "undefined"
@@ -125,7 +144,7 @@ def _all_of(parts: Sequence[str]) -> str:
 
 def _what_was_run(found: Audit) -> list[str]:
     sets = f"{counted(len(found.cells), 'data set')} ({listed(found.cells)})"
-    unit = _unit(found)
+    unit = unit_in_words(found.relative)
     sentences = [
         f"I checked the margin of {found.method} over its rivals with arpm-bench {__version__}, on {sets}.",
         f"Margins are by {listed(found.metrics)}, {unit}, with a 95% interval over the data sets; "
@@ -147,9 +166,7 @@ def _what_was_run(found: Audit) -> list[str]:
 def _as_configured(found: Audit) -> list[str]:
     parts = []
     for rival in _of_kind(found, "as-configured"):
-        printed = (
-            "" if math.isnan(rival.published) else f", printed as {shift(rival.published, found.relative)}"
-        )
+        printed = "" if math.isnan(rival.published) else f", printed as {_published(found, rival)}"
         parts.append(f"{_with_interval(found, rival)} over {rival.name}{printed}")
     return [f"With the rivals as configured, the margin is {'; '.join(parts)}."] if parts else []
 

@@ -115,7 +115,7 @@ def test_a_mixed_study_has_relative_margins():
         np.array([100 - cells["heart"], cells["yacht"]]) for cells in (found.cells, found.rivals[0].cells)
     ]
     assert found.relative
-    assert found.rivals[0].measured == pytest.approx(np.mean(1 - errors[0] / errors[1]))
+    assert found.rivals[0].measured == pytest.approx(1 - stats.gmean(errors[0] / errors[1]))
     assert "ROC AUC and RMSE, as a share of the rival's error" in found.paragraph
 
 
