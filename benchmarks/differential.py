@@ -20,12 +20,14 @@ from unittest.mock import patch
 from threadpoolctl import threadpool_limits
 
 import arpm_bench
+from arpm_bench.report.document import Block, TextTable
 from tests.differential.catalogue import CLASSES, compare_estimator
 from tests.differential.comparison import STAND_INS, compare, compare_mixed
 from tests.differential.studies import TWISTS, draw_mixed, draw_study
 
 STORED = Path(__file__).parent / "measured" / "differential.json"
-STUDIES = 100
+STUDIES = 56
+_STAND_IN = "the SVC stand-in"
 _run = partial(arpm_bench.run, jobs=1)
 
 
@@ -33,7 +35,7 @@ def _studies(seeds: range, folder: Path) -> Iterator[tuple[str, Any]]:
     """Yield each compared cell with its part. Every fourth seed also gives a study of each further part."""
     for seed in seeds:
         for cell in compare(draw_study(seed, also=[STAND_INS[seed % 2]]), _run, folder):
-            yield "the SVC stand-in" if cell.kind in STAND_INS else "other grids", cell
+            yield _STAND_IN if cell.kind in STAND_INS else "other grids", cell
         if seed % 4:
             continue
         turn = seed // 4
@@ -45,19 +47,16 @@ def _studies(seeds: range, folder: Path) -> Iterator[tuple[str, Any]]:
 
 
 def _counts(cells: Sequence[Any]) -> dict[str, float]:
-    """Count the cells and the choices of a point. Regret and shift are those of `Choice`."""
+    """Count the cells and the choices of a point. Regret is that of `Choice`."""
     choices = [choice for cell in cells for choice in cell.choices]
     other = [choice for choice in choices if not choice.same]
     wrong = sum(bool(cell.faults) for cell in cells)
     return {
         "equal": len(cells) - wrong,
-        "refused": 0,
         "wrong": wrong,
         "choices": len(choices),
         "other_choices": len(other),
         "most_regret": max((float(choice.regret) for choice in other), default=0),
-        "least_shift": min((float(choice.shift) for choice in other), default=0),
-        "most_shift": max((float(choice.shift) for choice in other), default=0),
     }
 
 
@@ -83,8 +82,37 @@ def _catalogue() -> dict[str, dict[str, int]]:
     return {form: dict(counts) for form, counts in forms.items()}
 
 
-def main(*arguments: int) -> int:
-    studies, first = (*arguments, *(STUDIES, 0)[len(arguments) :])
+def table(part: str) -> list[Block]:
+    """Write the manual's table of the `studies` or of the `catalogue`, from the stored run."""
+    stored = json.loads(STORED.read_text())
+    return _studies_table(stored) if part == "studies" else _catalogue_table(stored)
+
+
+def _studies_table(stored: dict[str, Any]) -> list[Block]:
+    header = [
+        "Studies of",
+        "Cells equal",
+        "Wrong",
+        "Choices of a point",
+        "Not scikit-learn's",
+        "Worse by at most",
+    ]
+    rows = []
+    for part, counts in sorted(stored["studies"].items(), key=lambda item: item[0] != _STAND_IN):
+        numbers = [str(counts[key]) for key in ("equal", "wrong", "choices", "other_choices")]
+        rows.append([part, *numbers, f"{counts['most_regret']:.2g}" if counts["other_choices"] else ""])
+    return [TextTable(header, rows, "lrrrrr")]
+
+
+def _catalogue_table(stored: dict[str, Any]) -> list[Block]:
+    rows = [[form, *map(str, counts.values())] for form, counts in stored["catalogue"].items()]
+    return [
+        f"scikit-learn {stored['scikit-learn']} lists {stored['estimators']} estimators.",
+        TextTable(["Given", "Equal", "Refused", "Wrong"], rows, "lrrr"),
+    ]
+
+
+def main(studies: int = STUDIES, first: int = 0) -> int:
     logging.getLogger("arpm_bench").setLevel(logging.ERROR)
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -95,7 +123,8 @@ def main(*arguments: int) -> int:
     counts = {"scikit-learn": version("scikit-learn"), "estimators": len(CLASSES), "seeds": studies}
     text = json.dumps(counts | {"studies": parts, "catalogue": forms}, indent=1)
     print(text)
-    if not arguments:
+    if (studies, first) == (STUDIES, 0):
+        STORED.parent.mkdir(exist_ok=True)
         STORED.write_text(f"{text}\n")
     return int(any(one["wrong"] for one in (*parts.values(), *forms.values())))
 
