@@ -1,4 +1,4 @@
-"""Each method's difference from the control, with a 95% interval."""
+"""Each method's difference from the control, with an interval."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from arpm_bench.analysis.significance import ALPHA, differences
 from arpm_bench.results.tables import Results
 
 
@@ -25,23 +26,26 @@ class Difference:
 
 
 def difference_on(results: Results, dataset: str, method: str, control: str) -> Difference:
-    """Compare two methods split by split, with Nadeau and Bengio's correction for overlapping splits."""
+    """Compare two methods split by split, with Nadeau and Bengio's correction for overlapping splits.
+
+    The interval is of 90%, so it leaves out zero where one of the two one-sided tests marks the cell.
+    """
     ours, theirs = (results.fold_scores.get((dataset, name), []) for name in (method, control))
     if not ours or len(ours) != len(theirs):
         return Difference()
     test_share = results.record.datasets[dataset].test_share
-    return _averaged(np.subtract(ours, theirs), math.nan if test_share is None else test_share)
+    return _averaged(differences(ours, theirs), math.nan if test_share is None else test_share, tail=ALPHA)
 
 
 def difference_over(results: Results, datasets: Sequence[str], method: str, control: str) -> Difference:
-    """Average the differences on data sets that have one unit. Undefined if a cell has no figure."""
+    """Average the differences on data sets that have one unit, with a 95% interval. NaN if a cell is missing."""
     gaps = [results.cells[name, method].mean - results.cells[name, control].mean for name in datasets]
-    return _averaged(np.array(gaps), test_share=0)
+    return _averaged(np.array(gaps), test_share=0, tail=ALPHA / 2)
 
 
-def _averaged(gaps: np.ndarray, test_share: float) -> Difference:
+def _averaged(gaps: np.ndarray, test_share: float, tail: float) -> Difference:
     n = len(gaps)
     if n < 2:
         return Difference(float(gaps.mean()))
     error = math.sqrt((1 / n + test_share) * gaps.var(ddof=1))
-    return Difference(float(gaps.mean()), float(special.stdtrit(n - 1, 0.975)) * error)
+    return Difference(float(gaps.mean()), float(special.stdtrit(n - 1, 1 - tail)) * error)

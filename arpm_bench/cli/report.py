@@ -25,6 +25,14 @@ Wide = Annotated[
 Bare = Annotated[bool, _switch("--bare", "Write the tabular alone, without float and caption.")]
 NoSpread = Annotated[bool, _switch("--no-spread", "Leave out the standard deviations.")]
 NoMeans = Annotated[bool, _switch("--no-means", "Leave out the mean and the mean rank.")]
+Ablation = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="METHOD",
+        help="Keep only this method beside the control in ablation.tex. Repeatable.",
+        rich_help_panel=_LATEX,
+    ),
+]
 
 
 def report(
@@ -39,6 +47,7 @@ def report(
     bare: Bare = False,
     no_spread: NoSpread = False,
     no_means: NoMeans = False,
+    ablation: Ablation = None,
 ) -> None:
     """Render a results folder again, or merge several that were made on the same splits."""
     from arpm_bench.report.folder import merge_folders, render_again
@@ -47,7 +56,15 @@ def report(
 
     if out is None and len(folders) > 1:
         raise InputError(f"merging {len(folders)} folders makes a new one. Name it with --out DIR.")
-    layout = TableLayout(decimals, transpose, wide, bare, spread=not no_spread, means=not no_means)
+    layout = TableLayout(
+        decimals,
+        transpose,
+        wide,
+        bare,
+        spread=not no_spread,
+        means=not no_means,
+        ablation=tuple(ablation or ()),
+    )
     results = render_again(folders[0], layout) if out is None else merge_folders(folders, out, layout)
     print_results(results, verbose=verbose)
     say(f"Report: {(out or folders[0]) / 'report.html'}")

@@ -1,7 +1,7 @@
 """Results as Python's users get them: a coloured table in Jupyter, plots, and LaTeX tables."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Self, get_args
 
@@ -70,6 +70,7 @@ class ReportedResults(Results):
         bare: bool = False,
         spread: bool = True,
         means: bool = True,
+        methods: Sequence[str] | str = (),
     ) -> str:
         """Write one of the tables as LaTeX, which needs only booktabs.
 
@@ -89,13 +90,18 @@ class ReportedResults(Results):
             Give each score its standard deviation.
         means : bool
             Add the mean rank, and the mean over data sets that have one metric in percent.
+        methods : list of str, optional
+            Those that the ablation sets against the control. By default it has all.
 
         Examples
         --------
         >>> Path("scores.tex").write_text(results.to_latex(spread=False, bare=True))  # doctest: +SKIP
         """
         _require_among(table, TABLES, "table")
-        text = TABLES[table](self, TableLayout(decimals, transpose, wide, bare, spread, means))
+        variants = (methods,) if isinstance(methods, str) else tuple(methods)
+        if variants and table != "ablation":
+            raise InputError('`methods` is for the ablation alone: to_latex("ablation", methods=[...]).')
+        text = TABLES[table](self, TableLayout(decimals, transpose, wide, bare, spread, means, variants))
         if not text:
             control = "" if table == "leaderboard" else ", one of which is the `control`"
             sets = "" if table == "ablation" else " on two data sets"

@@ -2,6 +2,8 @@ import os
 import shutil
 from pathlib import Path
 
+from arpm_bench.report.folder import write_results
+from tests import made_up
 from tests.conftest import ROOT
 
 FORMAT_1 = ROOT / "tests/fixtures/format-1/results"
@@ -33,3 +35,13 @@ def test_the_flags_set_the_latex_tables_and_a_users_own_is_kept(call, tmp_path):
     table = (tmp_path / "new/table.tex").read_text(encoding="utf-8")
     assert all(part in table for part in (r"\begin{table*}", "Method &", r"\textbf{84.3"))
     assert r"\pm" not in table
+
+
+def test_the_ablation_can_be_cut_to_some_methods(call, tmp_path):
+    write_results(
+        made_up.results({"a": [80, 70, 60]}, ["Mine", "Bare", "Rival"], control="Mine"), tmp_path / "run"
+    )
+    assert 'Did you mean "Bare"' in call("report", "run", "--ablation", "bare").stderr
+    assert call("report", "run", "--ablation", "Bare").returncode == 0
+    ablation, table = ((tmp_path / f"run/{name}.tex").read_text() for name in ("ablation", "table"))
+    assert ("Bare" in ablation, "Rival" in ablation, "Rival" in table) == (True, False, True)

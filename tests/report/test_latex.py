@@ -6,8 +6,10 @@ import subprocess
 import pypdfium2 as pdfium
 import pytest
 
+from arpm_bench.config.standard import standard_entry
 from arpm_bench.report.folder import read_results, write_results
-from arpm_bench.report.latex.tables import render_latex
+from arpm_bench.report.latex.tables import render_appendix, render_latex
+from arpm_bench.report.sections.methods import methods_table
 from tests import made_up
 from tests.conftest import ROOT
 
@@ -96,14 +98,43 @@ def test_a_table_too_large_for_a_page_is_split(tmp_path):
     text, log = typeset(render_latex(results), tmp_path, r"\usepackage{graphicx}")
     assert text.count("50.5±") == 45 * 11
     assert "too large" not in log
+    assert (text.count("Table 1:"), text.count("(continued)")) == (4, 3)
 
 
 @needs_latex
 @pytest.mark.parametrize("name", ["table2", "r2"])
-def test_both_papers_tables_compile_with_booktabs_alone(name, tmp_path):
+def test_both_papers_tables_compile_with_booktabs_alone_and_fit_a_plain_article(name, tmp_path):
     folder = ROOT / "results/reference" / name
     if not folder.is_dir():
         pytest.skip("no reference results")
     results = read_results(folder)
     text, _ = typeset(render_latex(results), tmp_path)
     assert all(f"{mean:.1f}" in text for mean in results.summary["mean"].dropna())
+    _, log = typeset(render_latex(results) + render_appendix(results), tmp_path, r"\usepackage{graphicx}")
+    assert not re.search("Overfull|arpm-bench Warning|too large", log)
+    assert smallest_digits(tmp_path) >= 7
+
+
+@needs_latex
+def test_the_eight_standard_methods_make_one_table_without_internals(tmp_path):
+    names = ["linear", "knn", "svm", "forest", "boosting", "lightgbm", "xgboost", "catboost"]
+    entries = {
+        name: standard_entry(name, "classification")
+        | {"per_task": {"regression": standard_entry(name, "regression")}}
+        for name in names
+    }
+    results = made_up.results({"a": [50] * 8}, names, entries=entries)
+    text, log = typeset(render_appendix(results), tmp_path, r"\usepackage{graphicx}")
+    assert not re.search("Overfull|arpm-bench Warning|too large", log)
+    assert (text.count("Table"), text.count("uniform, distance")) == (1, 1)
+    rows = {row[0]: " ".join(row) for row in methods_table(results).rows}
+    assert not re.search(r'__|"|arpm_bench|estimator=', " ".join(rows.values()))
+    assert "SVR on a standardised target" in rows["svm"]
+    assert "Regression: C: log-uniform in [0.5, 100]" in rows["svm"]
+    assert "xgboost.XGBRegressor with early stopping n_estimators=1000" in rows["xgboost"]
+
+
+def test_a_mark_follows_its_figures_before_any_padding():
+    scores = {"a": [[80, 81, 80, 81], [60, 61, 60, 61]], "b": [[50] * 4, [30, 70, 30, 70]]}
+    table = render_latex(made_up.results(scores, control="A"))
+    assert re.search(r"60.5\$\\pm\$0.6\\makebox\S*bullet\S*phantom", table)

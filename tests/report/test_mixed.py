@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -12,8 +13,10 @@ from arpm_bench.metrics import own_metric
 from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_notebook
 from arpm_bench.report.plots.times import time_charts
-from arpm_bench.report.plots.tuning import grid_charts, parameter_chart, search_charts
+from arpm_bench.report.plots.tuning import grid_charts, parameter_chart, parameter_charts, search_charts
+from arpm_bench.report.sections.ablation import ablation_rows
 from arpm_bench.report.sections.methods import methods_table
+from arpm_bench.report.sections.scores import score_table
 from arpm_bench.report.terminal import print_results
 from tests import made_up
 from tests.report import studies
@@ -50,16 +53,56 @@ def test_the_mean_ranks_follow_each_rows_direction(mixed):
 
 def test_a_method_that_lacks_a_data_set_has_no_mean():
     results = made_up.results({"a": [90, 70], "b": ["failed", 60], "c": ["unavailable"] * 2})
-    assert r"Mean & $-$ & 65.0 \\" in studies.ReportedResults.of(results).to_latex(spread=False)
+    assert r"Mean & \multicolumn{1}{c}{$-$} & \multicolumn{1}{c}{65.0} \\" in studies.ReportedResults.of(
+        results
+    ).to_latex(spread=False)
 
 
 def test_a_difference_has_the_interval_of_the_corrected_t_test(mixed):
     ours, theirs = (mixed.fold_scores["yacht", method] for method in ("Forest", "Mine"))
-    low, high = stats.ttest_rel(ours, theirs).confidence_interval()
+    low, high = stats.ttest_rel(ours, theirs).confidence_interval(0.9)
     widening = np.sqrt(1 + len(ours) * mixed.record.datasets["yacht"].test_share)
     found = difference_on(mixed, "yacht", "Forest", "Mine")
     assert (found.size, found.reach) == pytest.approx((0.39, widening * (high - low) / 2))
     assert rf"\textbf{{+0.390$\pm${found.reach:.3f}}}" in mixed.to_latex("ablation")
+
+
+def test_a_difference_is_bold_exactly_where_the_score_is_marked():
+    random = np.random.default_rng(0)
+    scores = {f"set{i}": random.normal([[80], [82]], 1, (2, 4)).tolist() for i in range(40)}
+    scores |= {"same": [[80.1, 70.3] * 2] * 2, "steady": [[80, 70] * 2, [81, 71] * 2]}
+    results = made_up.results(scores, control="A")
+    table = score_table(results)
+    marked = [bool(row[1].mark) for _, row in table.rows]
+    assert [row.differences[0].bold for row in ablation_rows(results, table) if not row.is_mean] == marked
+    assert 5 < sum(marked) < 35
+
+
+def test_the_ablation_keeps_the_chosen_methods(mixed):
+    def cells(**options):
+        (row,) = re.findall(r"(?m)^yacht & (.*) \\\\", mixed.to_latex("ablation", **options))
+        return row.split(" & ")
+
+    every = dict(zip(studies.METHODS, cells(), strict=True))
+    assert cells(methods=["SVM", "No gates"]) == [every[name] for name in ("Mine", "SVM", "No gates")]
+
+
+def test_curves_are_numbered_in_the_configs_order(mixed):
+    costs = mixed.curves[mixed.curves["parameter"] == "C"]
+    curves = pd.concat([costs.assign(parameter="gamma"), costs])
+    charts = parameter_charts(replace(mixed, curves=curves))
+    assert {one.name: one.chart.x_label for one in charts} == {"curve-5-1": "C", "curve-5-2": "gamma"}
+
+
+def test_the_search_curve_names_the_methods_that_it_leaves_out(mixed):
+    assert search_charts(mixed)[0].caption.endswith("left out: No gates, Linear, kNN, Forest and Boosting.")
+
+
+def test_tied_methods_are_named_at_both_their_times():
+    results = made_up.results({"a": [70, 70, 90]}, "ABC")
+    results = replace(results, times=results.times.assign(seconds=[2.0, 3, 4], predict_seconds=1.0))
+    fitting, prediction = time_charts(results)[0].chart.series
+    assert [dot.label for dot in (*fitting.dots, *prediction.dots)] == ["A", "B", "C", "A", "B", ""]
 
 
 def test_a_mean_difference_is_the_margin_seen_from_the_other_side():

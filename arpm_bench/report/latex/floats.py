@@ -1,7 +1,8 @@
 r"""A `tabular` in a float whose type is never under 7 pt.
 
-Only TeX knows the width of the line. So a table is set at 8 pt in a box, which shrinks to the line but not
-below seven eighths. If that is not enough, the log gets a warning that says what to change.
+Only TeX knows the width of the line. So a table is set in a box, which is scaled to 8 pt, or to the line, but
+not below 7 pt. If that is not enough, the log gets a warning that says what to change. The box is set at
+10 pt, since TeX's small fonts have wider letters. Without graphicx nothing is scaled, and it is set at 8 pt.
 """
 
 import re
@@ -15,16 +16,18 @@ from arpm_bench.text import printable
 _PREFACE = "% Needs \\usepackage{booktabs}. With graphicx, a wide table shrinks to the line, down to 7 pt.\n"
 _FLOAT = r"""\begin{%(environment)s}[tbp]
 \centering
-\caption{%(caption)s}
+%(caption)s
 \label{tab:%(label)s}
 \smallskip
 \fontsize{8}{10}\selectfont
-\setlength{\tabcolsep}{3pt}
-\setbox0=\hbox{%(tabular)s}
-\ifdim\wd0>\linewidth \ifdefined\resizebox
-  \dimen0=\linewidth \ifdim\dimen0<0.876\wd0 \dimen0=0.876\wd0 \fi
+\setbox0=\hbox{\ifdefined\resizebox \fontsize{10}{12.5}\selectfont \linewidth=1.25\linewidth \fi
+\setlength{\tabcolsep}{%(gap)s}%%
+%(tabular)s}
+\ifdefined\resizebox
+  \dimen0=0.8\wd0 \ifdim\dimen0>\linewidth \dimen0=\linewidth \fi
+  \ifdim\dimen0<0.701\wd0 \dimen0=0.701\wd0 \fi
   \edef\shrunk{\the\dimen0}\setbox0=\hbox{\resizebox{\shrunk}{!}{\box0}}
-\fi\fi
+\fi
 \ifdim\wd0>1.005\linewidth
   \PackageWarning{arpm-bench}{tab:%(label)s is wider than the line, and type under 7 pt is not used.
     \ifdefined\resizebox\else Load graphicx. \fi Write it again with arpm-bench report and
@@ -37,6 +40,8 @@ _COLUMN_POINTS = 245
 """The widest table at 8 pt that shrinks into the narrowest usual column, of 215 pt."""
 _CHARACTER_POINTS = 4.2
 _GAP_POINTS = 6
+_TIGHT_POINTS = (380, 470)
+"""Tables of such a width need narrow gaps to shrink into a plain one-column article, of 345 pt."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,8 @@ def render_floats(parts: Sequence[Tabular], caption: str, label: str, layout: Ta
         remedies = ["--no-spread", "fewer --decimals", "--transpose"]
         fields = {
             "environment": "table*" if is_wide else "table",
-            "caption": escape(caption.strip()) if number == 1 else "Continued.",
+            "caption": rf"\caption{{{escape(caption.strip())}}}" if number == 1 else _continued(caption),
+            "gap": "0.27em" if _TIGHT_POINTS[0] < part.width < _TIGHT_POINTS[1] else "0.4em",
             "label": label if number == 1 else f"{label}-{number}",
             "tabular": part,
             "remedies": " or ".join(remedies if is_wide else ["--wide", *remedies]),
@@ -94,11 +100,17 @@ def render_floats(parts: Sequence[Tabular], caption: str, label: str, layout: Ta
     return _PREFACE + "\n".join(floats)
 
 
+def _continued(caption: str) -> str:
+    """Caption a further part of a table, under the same number and with the first sentence."""
+    opening = caption.strip().partition(". ")[0].removesuffix(".")
+    return rf"\addtocounter{{table}}{{-1}}\caption[]{{{escape(opening)} (continued).}}"
+
+
 def centred(cell: str, columns: int = 1) -> str:
     return rf"\multicolumn{{{columns}}}{{c}}{{{cell}}}"
 
 
 def _visible_length(cell: str) -> int:
     """Count about how many characters a cell prints. A command without an argument counts as one."""
-    cell = re.sub(r"\\multicolumn\{\d+\}\{c\}|\\makebox\[[^]]*\]|\\[a-z]+(?=\{)|\\,", "", cell)
+    cell = re.sub(r"\\multicolumn\{\d+\}\{c\}|\\makebox(\[[^]]*\])+|\\[a-z]+(?=\{)|\\,", "", cell)
     return len(re.sub(r"[{}$]", "", re.sub(r"\\[a-z]+", "x", cell)))

@@ -23,6 +23,8 @@ class TableLayout:
     """Whether a score has its standard deviation."""
     means: bool = True
     """Whether to add each method's mean and mean rank."""
+    ablation: tuple[str, ...] = ()
+    """The methods that the ablation sets against the control. By default it has all."""
 
     def __post_init__(self) -> None:
         if self.decimals is not None and self.decimals not in range(_MOST_DECIMALS + 1):

@@ -10,34 +10,40 @@ from arpm_bench.report.latex.floats import Tabular, render_floats
 from arpm_bench.report.latex.layout import TableLayout
 from arpm_bench.report.latex.text import escape
 
-_CAPTION = "The methods, with their search spaces and budgets. Other parameters have their defaults."
-_SHARES = (0.13, 0.22, 0.17, 0.24, 0.15)
+_CAPTION = (
+    "The methods, with their search spaces and budgets. Other parameters have their defaults. "
+    "A class without a module is scikit-learn's or arpm-bench's."
+)
+_TWO_ESTIMATORS = " Of two estimators, the first is for classification and the second for regression."
+_SHARES = (0.13, 0.19, 0.16, 0.3, 0.14)
 """Of the line, for each column. The rest is for the gaps."""
-_CHARACTERS_IN_A_LINE = 80
-_LINES_IN_A_FLOAT = 48
+_CHARACTERS_IN_A_LINE = 85
+_LINES_IN_A_FLOAT = 50
+"""Both are for a plain one-column article, which has the least room."""
 
 
 def render_methods(table: TextTable, names: Sequence[str], label: str, layout: TableLayout) -> str:
     """Write the table of methods, whose `names` are in LaTeX."""
     pieces: list[list[list[str]]] = [[]]
-    height = 0
-    for index, (name, row) in enumerate(zip(names, table.entries, strict=True)):
+    height = 0.0
+    for name, row in zip(names, table.entries, strict=True):
         height += _lines(row)
         if height > _LINES_IN_A_FLOAT and pieces[-1] and not layout.bare:
             pieces.append([])
             height = _lines(row)
-        is_repeated = bool(pieces[-1]) and name == names[index - 1]
-        cells = ["" if is_repeated else name, *(_breakable(entry.text) for entry in row[1:])]
+        cells = [_breakable(entry.text) for entry in row]
+        cells[0] = _with_breaks(row[0].text) if name == escape(row[0].text) else name
         pieces[-1].append([_paragraph(cell, share) for cell, share in zip(cells, _SHARES, strict=True)])
     header = [escape(heading) for heading in table.header]
+    caption = _CAPTION + (_TWO_ESTIMATORS if any(" / " in row[1].text for row in table.entries) else "")
     layout = replace(layout, wide=layout.wide is not False)
-    return render_floats([Tabular(table.align, header, [piece]) for piece in pieces], _CAPTION, label, layout)
+    return render_floats([Tabular(table.align, header, [piece]) for piece in pieces], caption, label, layout)
 
 
-def _lines(row: Sequence[Styled]) -> int:
-    """Guess how many lines a row takes."""
+def _lines(row: Sequence[Styled]) -> float:
+    """Guess how many lines a row takes, with the gap under it."""
     lengths = (len(entry.text) / share for entry, share in zip(row, _SHARES, strict=True))
-    return 1 + math.ceil(max(lengths) / _CHARACTERS_IN_A_LINE)
+    return 0.7 + math.ceil(max(lengths) / _CHARACTERS_IN_A_LINE)
 
 
 def _paragraph(cell: str, share: float) -> str:
@@ -47,11 +53,12 @@ def _paragraph(cell: str, share: float) -> str:
 def _breakable(text: str) -> str:
     """Escape text, with its powers raised, and let a long name break between its parts."""
     pieces = re.split(r"(?<=[\de])\^(-?\d+(?:\.\d+)?)", text)
-    return "".join(
+    latex = "".join(
         f"$^{{{piece}}}$" if index % 2 else _with_breaks(piece) for index, piece in enumerate(pieces)
     )
+    return latex.replace(". Regression: ", r".\newline Regression: ").replace(" / ", r"~/\newline ")
 
 
 def _with_breaks(text: str) -> str:
-    parts = re.split(r"(?<=[._=(])(?=[A-Za-z])|(?<=[a-z]{3})(?=[A-Z][a-z])", text)
+    parts = re.split(r"(?<=[._=+])(?=[A-Za-z])|(?<=\w)(?=\()|(?<=[a-z]{3}|[A-Z]{3})(?=[A-Z][a-z]{2})", text)
     return r"\allowbreak{}".join(map(escape, parts))

@@ -3,17 +3,16 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
 import pandas as pd
 
 from arpm_bench.report.document import Styled, TextTable
-from arpm_bench.report.latex.floats import Tabular, render_floats
+from arpm_bench.report.latex.floats import Tabular, centred, render_floats
 from arpm_bench.report.latex.layout import DEFAULT_LAYOUT, TableLayout
 from arpm_bench.report.latex.matrix import ROWS_IN_A_FLOAT, Line, evenly, render_matrix
 from arpm_bench.report.latex.methods import render_methods
 from arpm_bench.report.latex.text import escape, figure_text
-from arpm_bench.report.sections.ablation import ablation_legend, ablation_rows, other_methods
+from arpm_bench.report.sections.ablation import ablation_legend, ablation_rows, other_methods, with_variants
 from arpm_bench.report.sections.leaderboard import has_leaderboard, leaderboard_legend, leaderboard_table
 from arpm_bench.report.sections.margins import margins_legend, margins_section, printed_headline
 from arpm_bench.report.sections.methods import methods_table
@@ -53,6 +52,8 @@ def render_latex(results: Results, layout: TableLayout = DEFAULT_LAYOUT) -> str:
 def render_ablation(results: Results, layout: TableLayout = DEFAULT_LAYOUT) -> str:
     """Write each method's differences from the control. Empty if there are none."""
     table = _as_chosen(score_table(results), layout)
+    if layout.ablation:
+        table = with_variants(table, layout.ablation)
     rows = [row for row in ablation_rows(results, table) if layout.means or not row.is_mean]
     if not rows:
         return ""
@@ -131,9 +132,11 @@ def rank_line(ranks: Sequence[float]) -> Line:
 
 
 def _best_in_bold(figures: Sequence[float], decimals: int, sign: int) -> list[str]:
+    """Typeset the figures of a summary, each in the middle of its column."""
     known = [figure for figure in figures if not math.isnan(figure)]
     best = number(max(known, key=lambda figure: sign * figure), decimals) if len(known) > 1 else ""
-    return [figure_text(text, text == best) for text in (number(figure, decimals) for figure in figures)]
+    texts = [number(figure, decimals) for figure in figures]
+    return [centred(figure_text(text, text == best)) for text in texts]
 
 
 def _as_chosen(table: ScoreTable, layout: TableLayout) -> ScoreTable:
@@ -158,9 +161,9 @@ def _score_lines(table: ScoreTable, layout: TableLayout, ranks: Sequence[float] 
             lines.append(Line(name, cells, group))
         if layout.means and part.means:
             means = _best_in_bold(part.means, part.scores[0].decimals, metric.sign)
-            lines.append(_padded(Line("Mean", means, group, is_summary=True), widths, has_marks, layout))
+            lines.append(Line("Mean", means, group, is_summary=True))
     if layout.means and ranks:
-        lines.append(_padded(rank_line(ranks), widths, has_marks, layout))
+        lines.append(rank_line(ranks))
     return lines
 
 
@@ -174,31 +177,17 @@ def _sd_widths(table: ScoreTable, layout: TableLayout) -> list[int]:
     return [max(len(score.sd) for score in column) for column in columns]
 
 
-def _padded(summary: Line, sd_widths: Sequence[int], has_marks: bool, layout: TableLayout) -> Line:
-    """Move the figures of a summary under the means above them."""
-    if layout.transpose:
-        return summary
-    tails = [_spread("", width) + (_mark("") if has_marks else "") for width in sd_widths]
-    return replace(summary, cells=[cell + tail for cell, tail in zip(summary.cells, tails, strict=True)])
-
-
 def _cell(score: Score, sd_width: int, has_marks: bool) -> str:
-    text = figure_text(score.mean, score.best) + _spread(score.sd, sd_width)
-    return text + _mark(score.mark) if has_marks else text
-
-
-def _spread(sd: str, width: int) -> str:
-    """Typeset a standard deviation in the room of `width` characters. With no room it is left out."""
-    if not width:
-        return ""
-    if not sd:
-        return rf"\phantom{{$\pm$.{'0' * (width - 1)}}}"
-    padding = rf"\phantom{{{'0' * (width - len(sd))}}}" if len(sd) < width else ""
-    return rf"$\pm${sd}{padding}"
-
-
-def _mark(mark: str) -> str:
-    return rf"\makebox[0.6em]{{{escape(mark)}}}"
+    """Typeset a score with its mark, and then pad it. A width of 0 leaves out the standard deviation."""
+    text, padding = figure_text(score.mean, score.best), ""
+    if sd_width and score.sd:
+        text += rf"$\pm${score.sd}"
+        padding = "0" * (sd_width - len(score.sd))
+    elif sd_width:
+        padding = rf"$\pm$.{'0' * (sd_width - 1)}"
+    if has_marks:
+        text += rf"\makebox[0.5em][l]{{\textsuperscript{{{escape(score.mark)}}}}}"
+    return rf"{text}\phantom{{{padding}}}" if padding else text
 
 
 def _listing(table: TextTable, names: Sequence[str], text: str, label: str, layout: TableLayout) -> str:

@@ -65,7 +65,9 @@ def label_dots(axes: Axes, dots: Sequence[Dot], lines: Sequence[Line2D] = ()) ->
     if legend := axes.get_legend():
         left, bottom, width, height = np.array(legend.get_window_extent().bounds) * to_points
         boxes = np.vstack([boxes, [left + width / 2, bottom + height / 2, width / 2, height / 2]])
-    crowding = (np.linalg.norm(centres[:, None] - centres, axis=2) < 30).sum(axis=1)
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2)
+    crowding = (apart < 30).sum(axis=1)
+    touching = (apart < 3 * _DOT_RADIUS).sum(axis=1) > 1
     to_data, leaders = axes.transData.inverted(), []
     # Lines that a label should not cross, as rows of small boxes.
     trails = np.vstack([np.empty((0, 4)), *(_trail(line, to_points) for line in lines)])
@@ -88,6 +90,8 @@ def label_dots(axes: Axes, dots: Sequence[Dot], lines: Sequence[Line2D] = ()) ->
             + 2 * np.abs(_DIRECTIONS[:, 1])
             + 200 * (crosses + 1.0 * _overlaps(middles, half, trails))
         )
+        if touching[index]:  # Only a leader that is long enough to see tells whose label it is.
+            cost += 50 * (_DISTANCES[0] == _DISTANCES) + 12 * np.abs(_DIRECTIONS[:, 0])
         best = np.where(free, cost, np.inf).argmin()
         boxes = np.vstack([boxes, [*middles[best], *half]])
         x, y = to_data.transform(middles[best] / to_points)

@@ -14,6 +14,9 @@ from arpm_bench.results.tables import Results
 
 TimePart = Literal["fitting", "prediction", "total"]
 
+_LEVEL = 0.02
+"""Heights that differ by this share of their range look the same."""
+
 
 def time_charts(results: Results, part: TimePart | None = None) -> list[CaptionedChart]:
     """Chart each method's score against its time. By default fitting and prediction are apart, if known.
@@ -32,10 +35,12 @@ def time_charts(results: Results, part: TimePart | None = None) -> list[Captione
     seconds = seconds[(seconds[parts] > 0).all(axis="columns")]
     if len(seconds) < 2:
         return []
-    series = []
+    series, tied = [], _tied(pd.Series(heights)[seconds.index])
     for name in parts:
+        # A line leads from a method's first dot to its second, but the lines of tied methods are one.
+        named = seconds.index if name == parts[0] else tied
         dots = [
-            Dot(float(x), heights[method], method if name == parts[0] else "", marked=method == control)
+            Dot(float(x), heights[method], method if method in named else "", marked=method == control)
             for method, x in seconds[name].items()
         ]
         series.append(Series(name if len(parts) > 1 else "", tuple(dots)))
@@ -47,6 +52,13 @@ def time_charts(results: Results, part: TimePart | None = None) -> list[Captione
         "A dashed line is the Pareto front: the best result to be had within that time."
     )
     return [CaptionedChart("time", caption, chart)]
+
+
+def _tied(heights: pd.Series) -> pd.Index:
+    """Name the methods that would be drawn level with another."""
+    ordered = heights.sort_values()
+    gaps = pd.concat([ordered.diff(), -ordered.diff(-1)], axis="columns").min(axis="columns")
+    return ordered.index[gaps <= _LEVEL * (heights.max() - heights.min())]
 
 
 def _standing(results: Results) -> tuple[dict[str, float], str, Literal["higher", "lower"]]:

@@ -13,6 +13,7 @@ from arpm_bench.analysis.curves import SEARCH, MeanCurves, mean_curves
 from arpm_bench.analysis.effects import effects
 from arpm_bench.report.plots.charts import CaptionedChart, Chart, Curve, Curves, Dot, Heatmap, Scatter, Series
 from arpm_bench.report.sections.grids import MethodGrid, grids_of
+from arpm_bench.report.sections.methods import by_task
 from arpm_bench.report.sections.scores import axis_label, labels_of
 from arpm_bench.report.wording import counted, listed
 from arpm_bench.results.tables import Results
@@ -33,8 +34,14 @@ def search_charts(results: Results, datasets: Sequence[str] = ()) -> list[Captio
         curves.append(replace(curve, name=str(method), marked=method == control))
     is_long = max(curve.x[-1] for curve in curves) > _LOGARITHMIC_FROM
     chart = Curves("Points searched", _y_label(found), tuple(curves), log_x=is_long)
-    caption = "The test score of the point that tuning picks among the first so many"
-    return [CaptionedChart("search", f"{caption}, {_grounds(results, found)}", chart)]
+    caption = (
+        f"The test score of the point that tuning picks among n points, {_grounds(results, found)} "
+        "The n points are a random search's first n, or are drawn from a full grid anew for each split."
+    )
+    drawn = {curve.name for curve in curves}
+    if left_out := [method for method in results.record.config.methods if method not in drawn]:
+        caption += f" Methods that are untuned, or have no such curve, are left out: {listed(left_out)}."
+    return [CaptionedChart("search", caption, chart)]
 
 
 def parameter_charts(results: Results) -> list[CaptionedChart]:
@@ -49,9 +56,11 @@ def parameter_charts(results: Results) -> list[CaptionedChart]:
 
 
 def parameters_of(results: Results, method: str) -> list[str]:
-    """Name the parameters of a method that have a curve."""
-    names = results.curves["parameter"][results.curves["method"] == method]
-    return [name for name in names.unique() if name != SEARCH]
+    """Name the parameters of a method that have a curve, in the config's order."""
+    names = results.curves["parameter"][results.curves["method"] == method].unique()
+    variants = by_task(results.record.config.methods[method]).values()
+    configured = [name for variant in variants for name in variant.varied]
+    return [name for name in dict.fromkeys([*configured, *names]) if name in names and name != SEARCH]
 
 
 def parameter_chart(

@@ -1,10 +1,13 @@
 """The differences from the control, data set by data set."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from arpm_bench.analysis.ablation import Difference, difference_on, difference_over
+from arpm_bench.analysis.significance import ALPHA
 from arpm_bench.comparison.gaps import LEAST_DATASETS
+from arpm_bench.errors import InputError, suggest
 from arpm_bench.metrics import Metric
 from arpm_bench.report.document import Section, Styled, TextTable
 from arpm_bench.report.sections.scores import ScoreTable, metric_label
@@ -26,6 +29,25 @@ class AblationRow:
 
 def other_methods(table: ScoreTable) -> list[str]:
     return [method for method in table.methods if method != table.control]
+
+
+def with_variants(table: ScoreTable, variants: Sequence[str]) -> ScoreTable:
+    """Keep the columns of the control and of these methods, in the order given."""
+    for name in variants:
+        if name not in table.methods:
+            raise InputError(f'no method "{name}" for the ablation. {suggest(name, table.methods)}')
+    if table.control not in table.methods:
+        raise InputError(
+            "an ablation needs a `control` that was run. Name one in the config, and run it again."
+        )
+    methods = list(dict.fromkeys([str(table.control), *variants]))
+    if len(methods) < 2:
+        raise InputError(
+            f"{table.control} is the control. Name the methods to set against it in the ablation."
+        )
+    columns = [table.methods.index(method) for method in methods]
+    rows = [(label, [scores[column] for column in columns]) for label, scores in table.rows]
+    return replace(table, methods=methods, rows=rows)
 
 
 def ablation_rows(results: Results, table: ScoreTable) -> list[AblationRow]:
@@ -55,11 +77,14 @@ def _worded(difference: Difference, decimals: int) -> Styled:
 
 
 def ablation_legend(table: ScoreTable, rows: list[AblationRow]) -> str:
-    over_sets = "; for a mean, over the data sets" if any(row.is_mean for row in rows) else ""
-    return (
-        f"The score of {table.control}, and each other method's minus that, ± its 95% interval "
-        f"(corrected t over the splits{over_sets}). Bold where the interval leaves out zero."
+    text = (
+        f"The score of {table.control}, and each other method's minus that, ± its 90% interval "
+        "(corrected t over the splits). Bold where the interval leaves out zero, which is the test that "
+        f"marks the table of scores (one-sided, p < {ALPHA})."
     )
+    if any(row.is_mean for row in rows):
+        text += " A mean has the 95% interval over the data sets, as a margin does."
+    return text
 
 
 def ablation_section(results: Results, table: ScoreTable) -> Section:
