@@ -138,6 +138,7 @@ def explain_column(inquiry: Inquiry, runner: Runner) -> Explanation:
         alike=causes[1:],
         failed=failed,
         notes=[*inquiry.notes, *lost],
+        labels={entry.name: entry.label for entry in experiment.config.datasets if entry.label},
     )
 
 

@@ -1,7 +1,7 @@
 """What `explain` found."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arpm_bench.config.stock_readings import AS_CONFIGURED
 from arpm_bench.explaining.rule import Standing
@@ -45,6 +45,11 @@ class Explanation:
     failed: Mapping[str, str]
     """Why each of the readings that could not be measured failed."""
     notes: Sequence[str]
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """How tables print the data sets, where that is not by their names."""
+
+    def label(self, dataset: str) -> str:
+        return self.labels.get(dataset, dataset)
 
     @property
     def metric(self) -> Metric | None:

@@ -21,11 +21,12 @@ if TYPE_CHECKING:
 
 _REACH, _STEPS = 5, 3
 """The picture spans this many tolerances either way, with this many characters to each."""
+_GUIDES = {-_STEPS - 1: "[", 0: "|", _STEPS + 1: "]"}
 _MOST_SHOWN = 3
 _LEGEND = (
-    "Each o is a data set, and a digit is several. | is the published figure, the dots are within the "
-    f"tolerance of it, and < and > are over {_REACH} tolerances off. "
-    "The distance is the mean gap, in tolerances."
+    "Each line shows measured minus published, in tolerances. An o is a data set, a digit is several, and "
+    f"< or > is over {_REACH} off. Between [ and ] a figure matches. "
+    "The distance is the mean size of the gaps."
 )
 
 
@@ -116,7 +117,8 @@ def _picture(found: Explanation) -> TextTable:
                     "",
                 ]
             )
-    scale = f"{'lower':<{_REACH * _STEPS + 1}}|{'higher':>{_REACH * _STEPS + 1}}"
+    first, *others = (f"{tick:+}" if tick else "0" for tick in range(1 - _REACH, _REACH, 2))
+    scale = first.rjust(_STEPS + 2) + "".join(tick.rjust(2 * _STEPS) for tick in others)
     return _Picture(["Reading", "Distance", scale, ""], rows, "lrll")
 
 
@@ -129,16 +131,24 @@ class _Picture(TextTable):
 def _strip(gaps: Sequence[float]) -> str:
     """Draw gaps on a line of characters."""
     edge = _REACH * _STEPS + 1
-    counts = Counter(max(-edge, min(edge, round(gap * _STEPS))) for gap in gaps)
+    counts = Counter(max(-edge, min(edge, _place(gap))) for gap in gaps)
 
     def mark(place: int) -> str:
         if not counts[place]:
-            return "|" if place == 0 else "." if abs(place) <= _STEPS else " "
+            return _GUIDES.get(place, " " if abs(place) == edge else ".")
         if abs(place) == edge:
             return "<" if place < 0 else ">"
         return "o" if counts[place] == 1 else str(min(counts[place], 9))
 
     return "".join(map(mark, range(-edge, edge + 1)))
+
+
+def _place(gap: float) -> int:
+    """Give a gap's place on the line. One that is no match lies beyond the brackets, however near it is."""
+    steps = round(abs(gap) * _STEPS)
+    if not within(gap, 1):
+        steps = max(steps, _STEPS + 2)
+    return steps if gap > 0 else -steps
 
 
 def _chart(found: Explanation) -> Strips:
@@ -164,7 +174,7 @@ def _cells(found: Explanation) -> TextTable:
         figures = [published, found.tolerances[dataset], by_seed[0], min(by_seed), max(by_seed)]
         figures += [fit.cells[dataset] for fit in shown]
         paper, tolerance, own, low, high, *others = (metric.format(one, published) for one in figures)
-        rows.append([dataset, paper, tolerance, own, f"{low} to {high}", *others])
+        rows.append([found.label(dataset), paper, tolerance, own, f"{low} to {high}", *others])
     header = ["Data set", "Published", "Tolerance", "Configured", "Over seeds", *(fit.name for fit in shown)]
     return TextTable(header, rows, "l" + "r" * (len(header) - 1))
 
@@ -174,7 +184,7 @@ def _conclusion(found: Explanation) -> str:
     if found.cause:
         fit = found.reading(found.cause)
         left = [name for name, gap in zip(fit.cells, found.gaps(fit), strict=True) if not within(gap, 2)]
-        but = f" except on {listed(left)}" if left else ""
+        but = f" except on {_sets(found, left)}" if left else ""
         alike = f", and {listed(found.alike)} {_verb('fit', found.alike)} as well" if found.alike else ""
         return (
             f"The likely cause is {_described(fit)}: it gives the published column{but}{alike}, "
@@ -184,16 +194,20 @@ def _conclusion(found: Explanation) -> str:
         fit, others = found.reading(found.leads[0]), found.leads[1:]
         more = f"; {listed(others)} {'is another' if len(others) == 1 else 'are others'}" if others else ""
         return (
-            f"No cause is shown among {tried}: {_described(fit)} mends {listed(fit.mends)}, "
+            f"No cause is shown among {tried}: {_described(fit)} mends {_sets(found, fit.mends)}, "
             f"but is only a lead, as {_doubt(found, fit)}{more}."
         )
     if not any(verdict in DEVIATING for verdict in found.verdicts.values()):
         return f"The column reproduces as configured, and none of {tried} fits it clearly better."
     deviating = [name for name, verdict in found.verdicts.items() if verdict in DEVIATING]
     if all(_is_luck(found, name) for name in deviating):
-        luck = f"another seed reproduces {listed(deviating)}"
+        luck = f"another seed reproduces {_sets(found, deviating)}"
         return f"No cause is shown among {tried}, and luck may be all: {luck}."
     return f"The column stays unexplained: none of {tried} gives the published figures."
+
+
+def _sets(found: Explanation, datasets: Sequence[str]) -> str:
+    return listed(map(found.label, datasets))
 
 
 def _is_luck(found: Explanation, dataset: str) -> bool:
@@ -213,7 +227,7 @@ def _described(fit: ReadingFit) -> str:
 def _doubt(found: Explanation, fit: ReadingFit) -> str:
     """Say why a lead is no cause."""
     if fit.spoils:
-        return f"it spoils {listed(fit.spoils)}"
+        return f"it spoils {_sets(found, fit.spoils)}"
     if len(fit.cells) < FEWEST_CELLS:
         return f"luck cannot be ruled out on {counted(len(fit.cells), 'data set')}"
     return "it does not fit the whole column clearly better than the config and its seeds"
