@@ -38,7 +38,7 @@ def difference_on(results: Results, dataset: str, method: str, control: str) -> 
 
 
 def difference_over(results: Results, datasets: Sequence[str], method: str, control: str) -> Difference:
-    """Average the differences on data sets that have one unit, with a 95% interval. NaN if a cell is missing."""
+    """Average the differences on data sets of one unit, with a 95% interval. NaN if a cell is missing."""
     gaps = [results.cells[name, method].mean - results.cells[name, control].mean for name in datasets]
     return _averaged(np.array(gaps), test_share=0, tail=ALPHA / 2)
 

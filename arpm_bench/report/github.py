@@ -9,9 +9,10 @@ from arpm_bench.report.document import Block, Items, Section, Styled, TextTable
 from arpm_bench.report.gate import context_blocks, grouped, outcome
 from arpm_bench.report.markdown import measured_table, render_section, verdict_table
 from arpm_bench.report.printing import Printer
+from arpm_bench.report.sections.captions import caption, title
 from arpm_bench.report.sections.headline import headline
 from arpm_bench.report.sections.notes import cautions
-from arpm_bench.report.sections.scores import ScoreTable, caption, score_table, title
+from arpm_bench.report.sections.scores import ScoreTable, score_table
 from arpm_bench.results.tables import Results
 from arpm_bench.text import printable
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from arpm_bench.analysis.verdicts import DEVIATING
 from arpm_bench.report.document import Block, Command, Items, Section, Styled, TextTable
 from arpm_bench.report.sections.ablation import ablation_section
+from arpm_bench.report.sections.captions import caption, citation, metric_label, title
 from arpm_bench.report.sections.claims import claims_section
 from arpm_bench.report.sections.grids import best_points_section, grids_of, selection_bias
 from arpm_bench.report.sections.headline import headline
@@ -14,16 +15,7 @@ from arpm_bench.report.sections.leaderboard import leaderboard_section
 from arpm_bench.report.sections.leans import agreement_section
 from arpm_bench.report.sections.margins import margins_section
 from arpm_bench.report.sections.notes import cautions, remarks
-from arpm_bench.report.sections.scores import (
-    Score,
-    ScoreTable,
-    caption,
-    citation,
-    further_tables,
-    metric_label,
-    score_table,
-    title,
-)
+from arpm_bench.report.sections.scores import Score, ScoreTable, further_tables, score_table
 from arpm_bench.report.sections.statistics import ranking_of, statistics_section
 from arpm_bench.report.sections.verdicts import deviations_section, tolerance_rule
 from arpm_bench.results.tables import Results

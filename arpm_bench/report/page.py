@@ -12,6 +12,7 @@ from arpm_bench.report.document import Items, Section
 from arpm_bench.report.plots import agreement, leaderboard, times, tuning
 from arpm_bench.report.plots.cache import Picture, picture_of
 from arpm_bench.report.sections.ablation import ablation_section
+from arpm_bench.report.sections.captions import caption, citation, metric_label, title
 from arpm_bench.report.sections.claims import claims_section
 from arpm_bench.report.sections.grids import grids_section
 from arpm_bench.report.sections.headline import asks_who_wins, headline, summary_sections
@@ -20,17 +21,7 @@ from arpm_bench.report.sections.leans import agreement_section
 from arpm_bench.report.sections.margins import margins_section
 from arpm_bench.report.sections.notes import cautions, remarks
 from arpm_bench.report.sections.provenance import datasets_section, repeat_section, seconds_text, time_section
-from arpm_bench.report.sections.scores import (
-    Key,
-    Score,
-    ScoreTable,
-    caption,
-    citation,
-    further_tables,
-    metric_label,
-    score_table,
-    title,
-)
+from arpm_bench.report.sections.scores import Key, Score, ScoreTable, further_tables, score_table
 from arpm_bench.report.sections.statistics import ranking_of, statistics_section
 from arpm_bench.report.sections.verdicts import deviations_section, tolerance_rule
 from arpm_bench.report.wording import counted, p_value, point_text

@@ -11,6 +11,7 @@ from arpm_bench.analysis.ranking import Ranking
 from arpm_bench.report.document import Block, Items, Section, Styled, TextTable
 from arpm_bench.report.printing import Printer
 from arpm_bench.report.sections.ablation import ablation_section
+from arpm_bench.report.sections.captions import caption, citation, metric_label, title
 from arpm_bench.report.sections.claims import claim_reports, claims_section
 from arpm_bench.report.sections.glossary import glossary
 from arpm_bench.report.sections.grids import best_points_section, grids_of, grids_section
@@ -20,17 +21,7 @@ from arpm_bench.report.sections.leans import agreement_section
 from arpm_bench.report.sections.margins import margins_section
 from arpm_bench.report.sections.notes import cautions, remarks, tracebacks
 from arpm_bench.report.sections.provenance import time_section
-from arpm_bench.report.sections.scores import (
-    Key,
-    Score,
-    ScoreTable,
-    caption,
-    citation,
-    further_tables,
-    metric_label,
-    score_table,
-    title,
-)
+from arpm_bench.report.sections.scores import Key, Score, ScoreTable, further_tables, score_table
 from arpm_bench.report.sections.statistics import (
     findings,
     pairs_blocks,

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from arpm_bench.analysis.tabulation import without_rivals
 from arpm_bench.report.latex.tables import render_leaderboard
 from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_notebook
 from arpm_bench.report.terminal import print_results
+from scripts.leaderboards import without_rivals
 from tests import made_up
 from tests.report import studies
 

@@ -30,6 +30,14 @@ def typeset(table, folder, preamble="", columns="onecolumn"):
     return text, done.stdout
 
 
+def standard_entries(names):
+    return {
+        name: standard_entry(name, "classification")
+        | {"per_task": {"regression": standard_entry(name, "regression")}}
+        for name in names
+    }
+
+
 def smallest_digits(folder):
     """The size in TeX's points of the smallest decimal point in paper.pdf. No exponent has one."""
     sizes, matrix = [], pdfium.raw.FS_MATRIX()
@@ -116,19 +124,15 @@ def test_both_papers_tables_compile_with_booktabs_alone_and_fit_a_plain_article(
 
 
 @needs_latex
-def test_the_eight_standard_methods_make_one_table_without_internals(tmp_path):
+def test_the_standard_methods_have_one_row_each_without_internals(tmp_path):
     names = ["linear", "knn", "svm", "forest", "boosting", "lightgbm", "xgboost", "catboost"]
-    entries = {
-        name: standard_entry(name, "classification")
-        | {"per_task": {"regression": standard_entry(name, "regression")}}
-        for name in names
-    }
-    results = made_up.results({"a": [50] * 8}, names, entries=entries)
+    results = made_up.results({"a": [50] * 8}, names, entries=standard_entries(names))
     text, log = typeset(render_appendix(results), tmp_path, r"\usepackage{graphicx}")
     assert not re.search("Overfull|arpm-bench Warning|too large", log)
-    assert (text.count("Table"), text.count("uniform, distance")) == (1, 1)
+    assert "Table 2" not in text
     rows = {row[0]: " ".join(row) for row in methods_table(results).rows}
     assert not re.search(r'__|"|arpm_bench|estimator=', " ".join(rows.values()))
+    assert rows["knn"].count("n_neighbors") == 1
     assert "SVR on a standardised target" in rows["svm"]
     assert "Regression: C: log-uniform in [0.5, 100]" in rows["svm"]
     assert "xgboost.XGBRegressor with early stopping n_estimators=1000" in rows["xgboost"]
@@ -138,3 +142,10 @@ def test_a_mark_follows_its_figures_before_any_padding():
     scores = {"a": [[80, 81, 80, 81], [60, 61, 60, 61]], "b": [[50] * 4, [30, 70, 30, 70]]}
     table = render_latex(made_up.results(scores, control="A"))
     assert re.search(r"60.5\$\\pm\$0.6\\makebox\S*bullet\S*phantom", table)
+
+
+def test_eight_methods_of_a_usual_study_make_one_float():
+    own = {"estimator": "mine.Classifier", "grid": {"gamma": [0.1, 1, 10]}, "params": {"skip": False}}
+    entries = dict.fromkeys("ABC", own) | standard_entries(["linear", "knn", "svm", "forest", "boosting"])
+    table = render_appendix(made_up.results({"a": [50] * 8}, list(entries), entries=entries))
+    assert table.count(r"\caption") == 1

@@ -10,7 +10,8 @@ from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_notebook
 from arpm_bench.report.plots.agreement import published_charts
 from arpm_bench.report.plots.times import time_charts
-from arpm_bench.report.sections.scores import caption, score_table
+from arpm_bench.report.sections.captions import caption
+from arpm_bench.report.sections.scores import score_table
 from arpm_bench.report.terminal import print_results
 from arpm_bench.results.cells import ReadingResult
 from tests import made_up

@@ -60,5 +60,7 @@ def _breakable(text: str) -> str:
 
 
 def _with_breaks(text: str) -> str:
-    parts = re.split(r"(?<=[._=+])(?=[A-Za-z])|(?<=\w)(?=\()|(?<=[a-z]{3}|[A-Z]{3})(?=[A-Z][a-z]{2})", text)
+    parts = re.split(
+        r"(?<=[._+])(?=[A-Za-z])|(?<==)|(?<=\w)(?=\()|(?<=[a-z]{3}|[A-Z]{3})(?=[A-Z][a-z]{2})", text
+    )
     return r"\allowbreak{}".join(map(escape, parts))

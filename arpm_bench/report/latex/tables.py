@@ -13,20 +13,12 @@ from arpm_bench.report.latex.matrix import ROWS_IN_A_FLOAT, Line, evenly, render
 from arpm_bench.report.latex.methods import render_methods
 from arpm_bench.report.latex.text import escape, figure_text
 from arpm_bench.report.sections.ablation import ablation_legend, ablation_rows, other_methods, with_variants
+from arpm_bench.report.sections.captions import caption, metric_label, title
 from arpm_bench.report.sections.leaderboard import has_leaderboard, leaderboard_legend, leaderboard_table
 from arpm_bench.report.sections.margins import margins_legend, margins_section, printed_headline
 from arpm_bench.report.sections.methods import methods_table
 from arpm_bench.report.sections.notes import tuned_on_test
-from arpm_bench.report.sections.scores import (
-    Score,
-    ScoreTable,
-    caption,
-    further_tables,
-    metric_label,
-    score_table,
-    title,
-    with_decimals,
-)
+from arpm_bench.report.sections.scores import Score, ScoreTable, further_tables, score_table, with_decimals
 from arpm_bench.report.sections.statistics import ranking_of
 from arpm_bench.report.wording import counted, number, sentence
 from arpm_bench.results.tables import Results

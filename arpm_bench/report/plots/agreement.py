@@ -8,8 +8,9 @@ from arpm_bench.analysis.claims import spearman_points
 from arpm_bench.analysis.verdicts import DEVIATING, JUDGED
 from arpm_bench.metrics import Metric
 from arpm_bench.report.plots.charts import CaptionedChart, Dot, Scatter, Series, Strips
+from arpm_bench.report.sections.captions import axis_label
 from arpm_bench.report.sections.grids import corrected_cells
-from arpm_bench.report.sections.scores import Verdict, axis_label
+from arpm_bench.report.sections.scores import Verdict
 from arpm_bench.report.wording import number, p_value, sentence
 from arpm_bench.results.manifest import StoredClaim
 from arpm_bench.results.tables import Results, SummaryRow

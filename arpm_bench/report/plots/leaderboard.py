@@ -14,7 +14,7 @@ from arpm_bench.report.sections.leaderboard import (
     places_on,
     shown_places,
 )
-from arpm_bench.report.sections.margins import defined_margins, margin_unit
+from arpm_bench.report.sections.margins import defined_margins, unit_in_words
 from arpm_bench.report.sections.statistics import best_first
 from arpm_bench.report.wording import counted
 from arpm_bench.results.tables import Results
@@ -77,7 +77,7 @@ def margin_charts(results: Results) -> list[CaptionedChart]:
     unit = "% of the rival's error" if margins[0].relative else "points"
     chart = Intervals(f"Margin of {control} ({unit})", tuple(estimates), zero_line=True)
     rivals = "each rival" if len(nearest) == len(margins) else f"the nearest {len(nearest)} rivals"
-    caption = f"How much better {control} is than {rivals}, {margin_unit(margins)}."
+    caption = f"How much better {control} is than {rivals}, {unit_in_words(margins[0].relative)}."
     return [CaptionedChart("margins", f"{caption} A line is the 95% interval of a measured margin.", chart)]
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 from arpm_bench.analysis.standings import training_seconds
 from arpm_bench.report.plots.charts import CaptionedChart, Dot, Scatter, Series
 from arpm_bench.report.plots.pareto import elo_time_charts
-from arpm_bench.report.sections.scores import axis_label, score_table
+from arpm_bench.report.sections.captions import axis_label
+from arpm_bench.report.sections.scores import score_table
 from arpm_bench.report.sections.statistics import ranking_of
 from arpm_bench.report.wording import counted
 from arpm_bench.results.tables import Results

@@ -12,9 +12,10 @@ import pandas as pd
 from arpm_bench.analysis.curves import SEARCH, MeanCurves, mean_curves
 from arpm_bench.analysis.effects import effects
 from arpm_bench.report.plots.charts import CaptionedChart, Chart, Curve, Curves, Dot, Heatmap, Scatter, Series
+from arpm_bench.report.sections.captions import axis_label
 from arpm_bench.report.sections.grids import MethodGrid, grids_of
 from arpm_bench.report.sections.methods import by_task
-from arpm_bench.report.sections.scores import axis_label, labels_of
+from arpm_bench.report.sections.scores import labels_of
 from arpm_bench.report.wording import counted, listed
 from arpm_bench.results.tables import Results
 from arpm_bench.text import value_text

@@ -10,7 +10,8 @@ from arpm_bench.comparison.gaps import LEAST_DATASETS
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.metrics import Metric
 from arpm_bench.report.document import Section, Styled, TextTable
-from arpm_bench.report.sections.scores import ScoreTable, metric_label
+from arpm_bench.report.sections.captions import metric_label
+from arpm_bench.report.sections.scores import ScoreTable
 from arpm_bench.report.wording import number
 from arpm_bench.results.tables import Results
 

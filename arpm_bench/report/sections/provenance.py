@@ -4,10 +4,10 @@ import math
 import shlex
 
 from arpm_bench.report.document import Block, Command, Items, Section, TextTable
+from arpm_bench.report.sections.captions import metric_label, protocols
 from arpm_bench.report.sections.glossary import glossary
 from arpm_bench.report.sections.methods import methods_table
 from arpm_bench.report.sections.repeating import how_to_repeat
-from arpm_bench.report.sections.scores import metric_label, protocols
 from arpm_bench.results.study import study_of
 from arpm_bench.results.tables import Results
 

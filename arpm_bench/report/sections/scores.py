@@ -1,7 +1,6 @@
 """The data set x method table, as every format shows it."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -10,8 +9,9 @@ from arpm_bench.analysis.contrasts import against_control
 from arpm_bench.analysis.significance import ALPHA
 from arpm_bench.analysis.verdicts import DEVIATING, JUDGED
 from arpm_bench.metrics import Metric
+from arpm_bench.report.sections.captions import metrics_heading
 from arpm_bench.report.sections.memo import once_per_run
-from arpm_bench.report.wording import capitalised, counted, listed, number
+from arpm_bench.report.wording import number
 from arpm_bench.results.tables import Results, SummaryRow
 
 CONTROL_MARKS = {"worse": "•", "better": "◦"}
@@ -25,7 +25,6 @@ _MEANINGS = {
     "lower": "further below the published figure",
     "not comparable": "published for other data",
 }
-_MOST_PROTOCOLS = 3
 
 Key = tuple[str, str]
 """A data set and a method."""
@@ -266,73 +265,6 @@ def decimals_for(metric: Metric, figure: float) -> int:
     return metric.decimals(max(abs(figure), 20 * metric.least_tolerance))
 
 
-def title(results: Results) -> str:
-    return results.record.config.title or results.record.name
-
-
-def citation(results: Results) -> str:
-    """Say where the published figures come from, if the run has any."""
-    published = results.record.config.published
-    source = published and (published.source or published.path)
-    return f"Published figures: {source.rstrip('.')}." if source else ""
-
-
-def metrics_heading(metrics: Sequence[Metric]) -> str:
-    """Name metrics, each with its unit, and with its direction if that is not the usual one."""
-    names = []
-    for metric in metrics:
-        unit = " in percent" if metric.percent else ""
-        direction = "" if metric.higher_is_better else " (lower is better)"
-        names.append(metric.title + unit + direction)
-    return listed(names) if metrics[0].own else capitalised(listed(names))
-
-
-def metric_label(metric: Metric) -> str:
-    """Name a metric briefly, with an arrow to its better side: "ROC AUC (%) ↑"."""
-    return f"{axis_label(metric)} {'↑' if metric.higher_is_better else '↓'}"
-
-
-def axis_label(metric: Metric, qualifier: str = "") -> str:
-    """Name a metric with its unit: "Accuracy (%)", or with a qualifier, "Mean accuracy (%)"."""
-    name = f"{metric.title} ({metric.unit})" if metric.unit else metric.title
-    if qualifier:
-        return f"{qualifier} {name}"
-    return name if metric.own else capitalised(name)
-
-
 def labels_of(results: Results, datasets: Iterable[str]) -> list[str]:
     """Give the label of each distinct data set."""
     return [results.record.datasets[name].label for name in dict.fromkeys(datasets)]
-
-
-def protocols(results: Results) -> Counter[str]:
-    """Count the data sets that each protocol has."""
-    return Counter(dataset.protocol for dataset in results.record.datasets.values() if dataset.facts)
-
-
-def caption(results: Results) -> str:
-    """Name the metrics and the protocol, the data sets that have another, and those with weights."""
-    heading, counts = metrics_heading(results.record.main_metrics), protocols(results)
-    if not counts:
-        return f"{heading}."
-    (usual, _), *others = counts.most_common()
-    if len(counts) > _MOST_PROTOCOLS:
-        usual = "each data set's own protocol"
-    elif others:
-        usual += (
-            f" ({'; '.join(f'for {_users(results, protocol)}, by {protocol}' for protocol, _ in others)})"
-        )
-    return f"{heading}, by {usual}, seed {results.record.config.cv.seed}.{_weights(results)}"
-
-
-def _weights(results: Results) -> str:
-    weighted = [dataset.label for dataset in results.record.datasets.values() if dataset.weight]
-    if not weighted:
-        return ""
-    where = "" if len(weighted) == len(results.record.datasets) else f" of {listed(weighted, 4)}"
-    return f" The rows{where} are weighted, in fitting and in scoring."
-
-
-def _users(results: Results, protocol: str) -> str:
-    labels = [dataset.label for dataset in results.record.datasets.values() if dataset.protocol == protocol]
-    return listed(labels) if len(labels) <= 4 else counted(len(labels), "data set")
