@@ -1,19 +1,27 @@
 """Write the reference runs against the published tables that are downloads, and report them in the manual.
 
 The rivals' figures are not ours to pass on, so each folder keeps only its leaderboard.
+`python -m scripts.leaderboards places` sets stored runs among those rivals, and keeps only their places.
 """
 
+import json
 import sys
 from collections.abc import Callable, Sequence
 
+from arpm_bench.analysis.standings import printed_scores
 from arpm_bench.analysis.tabulation import without_rivals
-from arpm_bench.api.ranking import rank
+from arpm_bench.api.options import Options
+from arpm_bench.api.ranking import choose_experiment, rank
 from arpm_bench.api.running import run
-from arpm_bench.report.document import Block
+from arpm_bench.comparison.leaderboard import place_of
+from arpm_bench.comparison.long_table import Scale, Score, long_table
+from arpm_bench.comparison.margins import margins
+from arpm_bench.report.document import Block, TextTable
 from arpm_bench.report.folder import read_results, write_results
 from arpm_bench.report.placement import ordinal
 from arpm_bench.report.sections.leaderboard import leaderboard_table, places_on
-from arpm_bench.report.wording import number
+from arpm_bench.report.sections.margins import interval
+from arpm_bench.report.wording import number, shift
 from arpm_bench.results.tables import Results
 from scripts.papers import REFERENCE
 
@@ -24,6 +32,63 @@ RUNS: dict[str, Callable[[], Results]] = {
         "delgado2014/all", "arpm_bench.ARPMPlusClassifier", name=ARPM_PLUS, datasets="delgado-small"
     ),
 }
+PLACES = REFERENCE / "delgado2014-places.json"
+OUR_COLUMNS = {
+    ARPM_PLUS: ("delgado2014-all-arpm-plus", ARPM_PLUS),
+    "svm_C, rerun": ("delgado2014", "svm_C"),
+    "svm_C, tuned on training rows alone": ("delgado2014-nested", "svm_C nested"),
+    "parRF_caret, rerun": ("delgado2014", "parRF_caret"),
+}
+"""The stored run and the method of each column that we measured on Delgado's small data sets."""
+
+
+def _our_scores(label: str) -> list[Score]:
+    """List one of our columns, on the data sets on which aRPM+ was placed."""
+    folder, method = OUR_COLUMNS[label]
+    results = read_results(REFERENCE / folder)
+    datasets = read_results(REFERENCE / OUR_COLUMNS[ARPM_PLUS][0]).record.datasets
+    scale = Scale.of(results.metric)
+    return [Score(name, label, results.cells[name, method].mean, scale) for name in datasets]
+
+
+def write_places() -> None:
+    """Place each of our columns, alone, among the published ones."""
+    printed = printed_scores(
+        choose_experiment("delgado2014/all", None, None, Options.of(datasets="delgado-small"))
+    )
+    places = {}
+    for label in OUR_COLUMNS:
+        place = place_of(long_table([*printed, *_our_scores(label)]), label)
+        assert place is not None
+        places[label] = {"place": place.place, "of": place.of, "best": place.best, "worst": place.worst}
+    PLACES.write_text(json.dumps(places, indent=2) + "\n")
+
+
+def beside_our_reruns(control: str) -> Sequence[Block]:
+    """Tabulate the place of each of our columns, and the margin of one of them over the others."""
+    long = long_table(score for label in OUR_COLUMNS for score in _our_scores(label))
+    leads = {
+        one.rival: [
+            shift(one.measured, one.relative),
+            interval(one.low, one.high, one.relative),
+            f"{one.wins}-{one.ties}-{one.losses}",
+        ]
+        for one in margins(long, control)
+    }
+    rows = []
+    for label, found in json.loads(PLACES.read_text()).items():
+        place = f"{ordinal(found['place'])} of {found['of']}"
+        reach = f"{ordinal(found['best'])} to {ordinal(found['worst'])}"
+        rows.append([label, place, reach, *leads.get(label, ["", "", ""])])
+    header = [
+        "Measured here",
+        "Place",
+        "95% interval",
+        f"Lead of {control}, in points",
+        "95% interval",
+        "W-T-L",
+    ]
+    return [TextTable(header, rows, "lrrrrr")]
 
 
 def arpm_plus_place(folder: str) -> Sequence[Block]:
@@ -53,5 +118,8 @@ def forest_agreement(folder: str) -> Sequence[Block]:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or RUNS:
-        write_results(without_rivals(RUNS[name]()), REFERENCE / name)
+    for name in sys.argv[1:] or [*RUNS, "places"]:
+        if name == "places":
+            write_places()
+        else:
+            write_results(without_rivals(RUNS[name]()), REFERENCE / name)

@@ -73,8 +73,7 @@ def merits(long: pd.DataFrame) -> pd.DataFrame:
     panel = Panel.of(long)
     values = panel.standing
     if panel.relative and (long["metric"].nunique() > 1 or long["sign"].nunique() > 1):
-        real = np.where(np.isfinite(values), values, math.nan)
-        sizes = mean_of_present(np.where(np.isnan(panel.perfect), np.abs(real), panel.errors(real)), axis=1)
+        sizes = mean_of_present(panel.error_sizes(values), axis=1)
         values = values / np.where(sizes > 0, sizes, 1)[:, None]
     return pd.DataFrame(values, panel.datasets, panel.methods)
 
@@ -90,8 +89,8 @@ def can_rank(table: pd.DataFrame) -> bool:
     return rows >= 1 and columns >= 2
 
 
-def rank_methods(table: pd.DataFrame, control: str | None = None, lower_is_better: bool = False) -> Ranking:
-    """Rank and test a data set x method table. NaN is a missing score, and an infinite one has failed."""
+def rank_methods(table: pd.DataFrame, control: str | None = None) -> Ranking:
+    """Rank and test a data set x method table of `merits`, in which NaN is a missing score."""
     if not can_rank(table):
         raise InputError(
             "there is nothing to compare: it takes two methods, and a data set with a score for every method."
@@ -100,7 +99,7 @@ def rank_methods(table: pd.DataFrame, control: str | None = None, lower_is_bette
     methods = list(whole.columns)
     if control is not None and control not in methods:
         raise InputError(f'the control "{control}" is not a method with scores. {suggest(control, methods)}')
-    scores = whole.to_numpy(dtype=float) * (-1 if lower_is_better else 1)
+    scores = whole.to_numpy(dtype=float)
     has_failed = np.isinf(scores)
     scores = _with_failures_last(scores, has_failed)
     ranks = stats.rankdata(-tied(scores), axis=1)

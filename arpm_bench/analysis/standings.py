@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from arpm_bench.comparison.leaderboard import Place, leaderboard, place_of
 from arpm_bench.comparison.long_table import Scale, Score, long_table
+from arpm_bench.comparison.panel import Panel
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.schema import DatasetEntry
 from arpm_bench.data.loading import load
@@ -14,6 +16,9 @@ from arpm_bench.data.named import entry_of
 from arpm_bench.published.options import Published
 from arpm_bench.published.stored import stored_cells
 from arpm_bench.results.tables import Results
+
+FAR = 3
+"""An error is far off if it is so many times smaller, or larger, than every published one."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ class Standings:
     method: str | None = None
     place: Place | None = None
     place_among_defaults: Place | None = None
+    far_off: Sequence[str] = ()
+    """The data sets on which the method is far outside the range of the published figures."""
 
 
 def scope_of(experiment: Experiment) -> Scope:
@@ -70,15 +77,21 @@ def published_of(experiment: Experiment) -> Published:
     return experiment.config.published
 
 
+def printed_scores(experiment: Experiment) -> list[Score]:
+    """List the published figures on the experiment's data sets."""
+    scales = {source.name: _scale_of(experiment, source) for source in experiment.config.datasets}
+    return [
+        Score(dataset, method, figure.mean, scales[dataset], "published", figure.imputed)
+        for (dataset, method), figure in experiment.figures.items()
+        if dataset in scales
+    ]
+
+
 def stored_standings(experiment: Experiment) -> Standings:
     """Rate the published columns alone, on the experiment's data sets."""
-    scales = {source.name: _scale_of(experiment, source) for source in experiment.config.datasets}
-    figures = {key: figure for key, figure in experiment.figures.items() if key[0] in scales}
-    long = long_table(
-        Score(dataset, method, figure.mean, scales[dataset], "published", figure.imputed)
-        for (dataset, method), figure in figures.items()
-    )
-    seconds = pd.Series([figure.seconds for figure in figures.values()], dtype=float)
+    scores = printed_scores(experiment)
+    long = long_table(scores)
+    seconds = pd.Series([experiment.figures[one.dataset, one.method].seconds for one in scores], dtype=float)
     return Standings(
         scope=scope_of(experiment),
         leaderboard=leaderboard(long, published_of(experiment).anchor),
@@ -107,7 +120,18 @@ def measured_standings(scope: Scope, results: Results, method: str) -> Standings
         method=method,
         place=place_of(long, method),
         place_among_defaults=place_of(among_defaults, method),
+        far_off=_far_off(Panel.of(long), method),
     )
+
+
+def _far_off(panel: Panel, method: str) -> tuple[str, ...]:
+    """Name the data sets on which a method's error is far off. With no perfect figure, its size is used."""
+    if method not in panel.methods:
+        return ()
+    ours = panel.error_sizes(panel.measured)[:, panel.methods.index(method)]
+    printed = panel.error_sizes(panel.published)
+    least, most = np.fmin.reduce(printed, axis=1), np.fmax.reduce(printed, axis=1)
+    return panel.names((ours * FAR < least) | (ours > most * FAR))
 
 
 def training_seconds(results: Results) -> dict[str, float]:

@@ -21,7 +21,7 @@ from arpm_bench.config.contender import (
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.flags import Flags
 from arpm_bench.config.loading import ConfigLike
-from arpm_bench.config.schema import DatasetEntry
+from arpm_bench.config.schema import DatasetEntry, task_for
 from arpm_bench.data.sizes import known_rows, needs_download
 from arpm_bench.engine.plan import Plan, make_plan
 from arpm_bench.errors import InputError
@@ -96,8 +96,7 @@ def choose_experiment(
         tasks = tasks_of(experiment, contender)
         suited = tuple(source for source in sources if may_have_task(experiment, source, tasks))
         if len(suited) < len(sources):
-            others = counted(len(sources) - len(suited), "data set")
-            log.info("Left out %s of the other task. For both, give a classifier and a regressor.", others)
+            _say_left_out(len(sources) - len(suited))
         sources = suited
         _require_suited(experiment, sources, contender)
     if not sources:
@@ -130,6 +129,7 @@ def rank_contender(
     """Run the contender, and place it."""
     require_destination(options.out, experiment)
     log.info("%s", intention(experiment))
+    experiment = _on_own_tasks(experiment, contender)
     plan = _plan(experiment, contender, options)
     rows = {name: len(dataset.y) for name, dataset in plan.datasets.items()}
     if len(small := _within(rows, max_rows)) < len(rows):
@@ -153,6 +153,29 @@ def intention(experiment: Experiment) -> str:
         f"To fit: {listed(config.methods)} on {share_of(scope, len(rows))}{sizes}. To download: {downloads}. "
         "A run that is stopped resumes where it was."
     )
+
+
+def _on_own_tasks(experiment: Experiment, contender: Contender) -> Experiment:
+    """Read the data sets whose task is not declared, and leave out those that the contender cannot do."""
+    config, tasks = experiment.config, tasks_of(experiment, contender)
+    names = [source.name for source in config.datasets]
+    unsure = [one.name for one in config.datasets if not set(map(task_for, config.kinds_of(one))) <= tasks]
+    if not unsure:
+        return experiment
+    read = make_plan(replace(only_on(experiment, unsure), columns={})).datasets
+    others = [name for name, dataset in read.items() if task_for(dataset.kind) not in tasks]
+    if len(others) == len(names):
+        raise InputError(
+            f"every data set is of a task that {contender.name} cannot do. Give another estimator."
+        )
+    if others:
+        _say_left_out(len(others))
+    return only_on(experiment, [name for name in names if name not in others])
+
+
+def _say_left_out(count: int) -> None:
+    others = counted(count, "data set")
+    log.info("Left out %s of the other task. For both, give a classifier and a regressor.", others)
 
 
 def _require_suited(experiment: Experiment, sources: Sequence[DatasetEntry], contender: Contender) -> None:

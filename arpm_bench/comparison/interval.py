@@ -1,4 +1,4 @@
-"""The 95% t interval of a mean."""
+"""The t interval of a mean."""
 
 import math
 
@@ -7,7 +7,7 @@ from scipy import special
 from arpm_bench.comparison.panel import Floats
 
 
-def mean_and_reach(values: Floats, test_share: float = 0) -> tuple[float, float]:
+def mean_and_reach(values: Floats, test_share: float = 0, level: float = 0.95) -> tuple[float, float]:
     """Give the mean and half the width of its interval, which is NaN for a single value.
 
     For the scores of overlapping splits, `test_share` makes Nadeau and Bengio's correction.
@@ -17,4 +17,4 @@ def mean_and_reach(values: Floats, test_share: float = 0) -> tuple[float, float]
     if n < 2:
         return mean, math.nan
     error = math.sqrt((1 / n + test_share) * values.var(ddof=1))
-    return mean, float(special.stdtrit(n - 1, 0.975)) * error
+    return mean, float(special.stdtrit(n - 1, (1 + level) / 2)) * error

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from arpm_bench.comparison import elo
-from arpm_bench.comparison.panel import ROUNDING, Floats, Panel, mean_of_present
+from arpm_bench.comparison.panel import ROUNDING, Floats, Mask, Panel, mean_of_present
 
 COLUMNS = {
     "method": str,
@@ -21,14 +22,17 @@ COLUMNS = {
     "datasets": int,
     "imputed": int,
 }
-_INTERVAL = (0.025, 0.975)
+LEAST_FOR_A_WIN = 6
+"""On fewer data sets, one of two equal methods wins them all more than one time in twenty."""
+_TAIL = 0.025
+_INTERVAL = (_TAIL, 1 - _TAIL)
 _DECIMALS = 6
 """Of a rating. Beyond them, methods with equal records would differ by rounding error."""
 
 
 @dataclass(frozen=True)
 class Place:
-    """Where one method stands. Intervals and comparisons are at 95%, over resamples of the data sets."""
+    """Where one method stands. Intervals and comparisons are at 95%."""
 
     place: int
     of: int
@@ -95,30 +99,46 @@ def leaderboard(long: pd.DataFrame, anchor: str | None = None) -> pd.DataFrame:
 def place_of(long: pd.DataFrame, method: str) -> Place | None:
     """Place one method on the leaderboard, or give None if it plays no games.
 
-    With one data set nothing can be told from luck, so the method ties with all.
+    It beats a rival if its Elo is clearly the higher over resamples of the data sets, and it also wins their
+    own games clearly: resamples of a few data sets are too alike to be trusted alone.
+    On fewer than `LEAST_FOR_A_WIN` data sets it ties with all, and could have any place.
     """
     panel = _playing(long)
     if method not in panel.methods:
         return None
     ours = panel.methods.index(method)
-    ratings, samples = _ratings(panel, _wins(panel), None)
+    won = _wins(panel)
+    ratings, samples = _ratings(panel, won, None)
     place = 1 + int((ratings > ratings[ours]).sum())
     others = [other for other in np.argsort(np.abs(ratings - ratings[ours]), kind="stable") if other != ours]
     nearest_first = np.array(panel.methods, dtype=object)[others]
-    if len(panel.datasets) == 1:
+    if len(panel.datasets) < LEAST_FOR_A_WIN:
         return Place(place, len(ratings), 1, len(ratings), (), tuple(nearest_first), ())
     leads = samples[:, [ours]] - samples[:, others]
     low, high = np.quantile(leads, _INTERVAL, axis=0)
-    best, worst = np.quantile(1 + (leads < 0).sum(axis=1), _INTERVAL, method="nearest")
+    best = np.quantile(1 + (leads < 0).sum(axis=1), _TAIL, method="nearest")
+    worst = np.quantile(1 + (leads <= 0).sum(axis=1), 1 - _TAIL, method="nearest")
+    wins = np.sum(won[:, [ours]] > won[:, others], axis=0)
+    losses = np.sum(won[:, [ours]] < won[:, others], axis=0)
+    beats = (low > 0) & _is_beyond_luck(wins, losses)
+    loses = (high < 0) & _is_beyond_luck(losses, wins)
+    # A rival that only the resamples set apart could still be on the other side.
+    best = min(best, place - np.sum((high < 0) & ~loses))
+    worst = max(worst, place + np.sum((low > 0) & ~beats))
     return Place(
         place=place,
         of=len(ratings),
-        best=min(int(best), place),
-        worst=max(int(worst), place),
-        beats=tuple(nearest_first[low > 0]),
-        ties=tuple(nearest_first[(low <= 0) & (high >= 0)]),
-        loses_to=tuple(nearest_first[high < 0]),
+        best=max(int(best), 1),
+        worst=min(int(worst), len(ratings)),
+        beats=tuple(nearest_first[beats]),
+        ties=tuple(nearest_first[~beats & ~loses]),
+        loses_to=tuple(nearest_first[loses]),
     )
+
+
+def _is_beyond_luck(wins: Floats, losses: Floats) -> Mask:
+    """Apply the exact sign test to the games against each rival."""
+    return np.asarray(special.bdtr(losses, wins + losses, 0.5) < _TAIL)
 
 
 def _playing(long: pd.DataFrame) -> Panel:

@@ -79,6 +79,11 @@ class Panel:
         """Give how far each merit falls short of a perfect one."""
         return np.maximum(self.perfect - merits, 0)
 
+    def error_sizes(self, merits: Floats) -> Floats:
+        """Give the errors, or the figures' own sizes where none is perfect. A failed cell has NaN."""
+        real = np.where(np.isfinite(merits), merits, math.nan)
+        return np.where(np.isnan(self.perfect), np.abs(real), self.errors(real))
+
     def leads(self, ours: Floats, theirs: Floats) -> Floats:
         """Give how much better our merits are than theirs, or NaN where either is missing or failed.
 

@@ -10,8 +10,8 @@ from html import escape
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self
 
-from arpm_bench.analysis.standings import Scope, Standings
-from arpm_bench.comparison.leaderboard import Place
+from arpm_bench.analysis.standings import FAR, Scope, Standings
+from arpm_bench.comparison.leaderboard import LEAST_FOR_A_WIN, Place
 from arpm_bench.errors import InputError
 from arpm_bench.report.document import Items, Styled
 from arpm_bench.report.notebook import ReportedResults
@@ -20,6 +20,7 @@ from arpm_bench.report.plots.leaderboard import leaderboard_chart
 from arpm_bench.report.plots.pareto import elo_time_charts
 from arpm_bench.report.printing import Printer
 from arpm_bench.report.sections.leaderboard import leaderboard_blocks
+from arpm_bench.report.sections.margins import printed_headline
 from arpm_bench.report.sections.notes import cautions
 from arpm_bench.report.wording import counted, listed, sentence
 from arpm_bench.results.csv_text import to_csv
@@ -153,21 +154,36 @@ def _placing(standings: Standings) -> list[str]:
     place = standings.place
     if place is None:
         return [f"The published figures of {counted(len(standings.leaderboard), 'method')} on {share}."]
-    if len(standings.datasets) == 1:
-        return [
-            f"{standings.method} comes {ordinal(place.place)} of {place.of} on {share}.",
-            f"One {standings.scope.noun} cannot tell a gap from luck.",
-        ]
-    lines = [f"{standings.method} comes {_with_interval(place)} on {share}.", _rivals(place, standings.scope)]
+    lines = [f"{standings.method} comes {_in_words(place, standings)} on {share}."]
+    if 2 * len(standings.far_off) > len(standings.datasets):
+        lines.append(
+            f"On {counted(len(standings.far_off), standings.scope.noun)}, its error is over {FAR} times "
+            "smaller or larger than every published one. Check that the table has the same metric and units."
+        )
+    lines.append(_rivals(place, standings.scope) if _are_enough(standings) else _too_few(standings.scope))
     if standings.place_among_defaults:
-        among = _with_interval(standings.place_among_defaults)
+        among = _in_words(standings.place_among_defaults, standings)
         lines.append(f"Against only the methods with default parameters, it comes {among}.")
     return lines
 
 
-def _with_interval(place: Place) -> str:
-    interval = f"{ordinal(place.best)} to {ordinal(place.worst)}"
-    return f"{ordinal(place.place)} of {place.of} (95% interval: {interval})"
+def _are_enough(standings: Standings) -> bool:
+    return len(standings.datasets) >= LEAST_FOR_A_WIN
+
+
+def _too_few(scope: Scope) -> str:
+    return (
+        f"It takes {counted(LEAST_FOR_A_WIN, scope.noun)} to tell a gap from luck, so the place has no "
+        "interval, no rival counts as better or worse, and any intervals of Elo are too narrow."
+    )
+
+
+def _in_words(place: Place, standings: Standings) -> str:
+    """Write a place, with its interval if there are enough data sets for one."""
+    text = f"{ordinal(place.place)} of {place.of}"
+    if not _are_enough(standings):
+        return text
+    return f"{text} (95% interval: {ordinal(place.best)} to {ordinal(place.worst)})"
 
 
 def _rivals(place: Place, scope: Scope) -> str:
@@ -188,6 +204,7 @@ def _limits(standings: Standings, results: Results | None) -> list[str]:
     if results is None:
         return ["Nothing was run. These ratings are computed from those figures, and are not official."]
     lines = [f"This is not an official rating. {_splits(standings, results)}", scope.caveat]
+    lines.append(printed_headline(results))
     cells = [cell for cell in results.cells.values() if cell.method == standings.method]
     if failed := [cell.dataset for cell in cells if cell.status == "failed"]:
         lines.append(f"{standings.method} failed on {listed(failed, 4)}, and takes last place there.")

@@ -24,7 +24,7 @@ def random_table(n, k, seed=0):
 )
 def test_demsars_example(outside, name, ranks, statistics):
     table = read_scores(outside / f"statistics/{name}.csv")
-    found = rank_methods(table, lower_is_better=name.endswith("ranks"))
+    found = rank_methods(-table if name.endswith("ranks") else table)
     assert list(found.mean_ranks.values()) == pytest.approx(ranks, abs=5e-5)
     values = [
         found.friedman_chi2,
@@ -64,11 +64,6 @@ def test_a_control_makes_the_tests_one_sided():
     assert [(pair.first, pair.second) for pair in pairs] == [("B", "A"), ("B", "C")]
     assert [pair.p for pair in pairs] == pytest.approx(p)
     assert pairs[0].p_holm == pytest.approx(2 * p[0])
-
-
-def test_errors_rank_like_their_accuracies():
-    table = random_table(9, 4).round(1)
-    assert rank_methods(100 - table, "D", lower_is_better=True) == rank_methods(table, "D")
 
 
 @pytest.mark.parametrize(("k", "control"), [(2, None), (2, "B"), (4, None), (4, "D")])

@@ -53,16 +53,38 @@ def test_a_classifier_and_a_regressor_are_placed_on_the_sets_that_can_be_had():
         ["Mine", "measured", 2, 4],
         ["Coin", "published", 3, 4],
     ]
-    assert results.answer.startswith(
-        "Mine comes 2nd of 3 (95% interval: 2nd to 2nd) on 4 of bench's 5 data sets. "
-        "It beats Coin; loses to Oracle. This is not an official rating."
-    )
+    assert results.answer.startswith("Mine comes 2nd of 3 on 4 of bench's 5 data sets. It takes 6 data sets")
+    assert "no rerun column shows that they can be compared" in results.answer
     assert "may not be the authors'" in results.answer
     assert "for want of a download: fourclass" in results.answer
 
 
 def test_a_lone_regressor_runs_on_the_regressions():
     assert rank("bench.yaml", DummyRegressor(), jobs=1).summary["dataset"].tolist() == ["yacht"]
+
+
+def test_a_lone_classifier_sits_out_a_file_that_turns_out_to_be_a_regression(tmp_path):
+    (tmp_path / "own.csv").write_text("x,size\n" + "".join(f"{row},{row}.5\n" for row in range(60)))
+    (tmp_path / "bench.yaml").write_text(CONFIG.replace(", task: classification", ""))
+    assert rank("bench.yaml", GaussianNB(), datasets=["iris", "own"], jobs=1).standings.datasets == ["iris"]
+    with pytest.raises(InputError, match="a task that GaussianNB cannot do"):
+        rank("bench.yaml", GaussianNB(), datasets="own", jobs=1)
+
+
+def test_six_data_sets_give_an_interval_and_name_the_rivals(tmp_path):
+    names = ["iris", "wine", "glass", "heart", "sonar", "liver"]
+    (tmp_path / "six.csv").write_text("dataset,Oracle,Coin\n" + "".join(f"{x},99.9,9.9\n" for x in names))
+    config = {"datasets": names, "cv": {"folds": 3, "repeats": 1}, "published": "six.csv"}
+    answer = rank(config | {"methods": {"Coin": {"standard": "knn"}}}, GaussianNB(), jobs=1).answer
+    assert "2nd of 3 (95% interval: 2nd to 2nd)" in answer
+    assert "It beats Coin; loses to Oracle." in answer
+    assert "same metric and units" not in answer
+
+
+@pytest.mark.parametrize("figures", ["800,900", "0.08,0.09"])
+def test_published_figures_in_other_units_draw_a_warning(tmp_path, figures):
+    (tmp_path / "paper.csv").write_text(f"dataset,Oracle,Coin\nyacht,{figures}\niris,99.9,30.0\n")
+    assert "same metric and units" in rank("bench.yaml", DummyRegressor(), jobs=1).answer
 
 
 def test_a_failed_cell_takes_last_place_and_the_folder_has_the_leaderboard(call, tmp_path):

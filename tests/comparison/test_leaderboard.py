@@ -133,3 +133,20 @@ def test_a_place_names_whom_a_method_beats_and_loses_to():
     place = place_of(long_of(scores), "B")
     assert (place.of, place.best, place.worst) == (5, 2, 3)
     assert (place.loses_to, place.ties, place.beats) == (("A",), ("C",), ("D", "E"))
+
+
+@pytest.mark.parametrize("datasets", range(2, 13))
+def test_one_of_two_equal_methods_beats_the_other_at_most_one_time_in_twenty(datasets):
+    chance = 0
+    for wins in range(datasets + 1):
+        place = place_of(long_of([[1, 0]] * wins + [[0, 1]] * (datasets - wins)), "A")
+        assert (place.best == place.worst) == (not place.ties)
+        chance += math.comb(datasets, wins) / 2**datasets * (not place.ties)
+    assert chance <= 0.05
+    assert (chance > 0) == (datasets >= 6)
+
+
+def test_a_rival_with_few_figures_is_not_beaten():
+    scores = [[90, 80, 70]] * 3 + [[90, 80, NAN]] * 9
+    place = place_of(long_of(scores), "A")
+    assert (place.beats, place.ties) == (("B",), ("C",))
