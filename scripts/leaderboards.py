@@ -7,9 +7,9 @@ The rivals' figures are not ours to pass on, so each folder keeps only its leade
 import json
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from arpm_bench.analysis.standings import printed_scores
-from arpm_bench.analysis.tabulation import without_rivals
 from arpm_bench.api.options import Options
 from arpm_bench.api.ranking import choose_experiment, rank
 from arpm_bench.api.running import run
@@ -22,7 +22,7 @@ from arpm_bench.report.placement import ordinal
 from arpm_bench.report.sections.leaderboard import leaderboard_table, places_on
 from arpm_bench.report.sections.margins import interval
 from arpm_bench.report.wording import number, shift
-from arpm_bench.results.tables import Results
+from arpm_bench.results.tables import Results, frame
 from scripts.papers import REFERENCE
 
 ARPM_PLUS = "aRPM+"
@@ -40,6 +40,27 @@ OUR_COLUMNS = {
     "parRF_caret, rerun": ("delgado2014", "parRF_caret"),
 }
 """The stored run and the method of each column that we measured on Delgado's small data sets."""
+
+
+def without_rivals(results: Results) -> Results:
+    """Drop the figures of the published columns that were not run, and keep the leaderboard as it stands.
+
+    That is for storing a run against a table which may be downloaded but not passed on.
+    """
+    record = results.record
+    if not record.rivals:
+        return results
+    changed = {
+        "rivals": [],
+        "rivals_left_out": len(record.rivals),
+        "rows": record.rows | {"rivals": 0, "leaderboard": len(results.leaderboard)},
+    }
+    return replace(
+        results,
+        manifest=results.manifest | changed,
+        rivals=frame("rivals", []),
+        stored_leaderboard=results.leaderboard,
+    )
 
 
 def _our_scores(label: str) -> list[Score]:

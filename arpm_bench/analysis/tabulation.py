@@ -70,27 +70,6 @@ def completed(results: Results) -> Results:
     return replace(results, manifest=results.manifest | {"rows": rows})
 
 
-def without_rivals(results: Results) -> Results:
-    """Drop the figures of the published columns that were not run, and keep the leaderboard as it stands.
-
-    That is for storing a run against a table which may be downloaded but not passed on.
-    """
-    record = results.record
-    if not record.rivals:
-        return results
-    changed = {
-        "rivals": [],
-        "rivals_left_out": len(record.rivals),
-        "rows": record.rows | {"rivals": 0, "leaderboard": len(results.leaderboard)},
-    }
-    return replace(
-        results,
-        manifest=results.manifest | changed,
-        rivals=frame("rivals", []),
-        stored_leaderboard=results.leaderboard,
-    )
-
-
 def _as_text(point: Point) -> str:
     return json.dumps(point, ensure_ascii=False, sort_keys=True, default=str) if point else ""
 
@@ -126,6 +105,8 @@ def summarise(experiment: Experiment, dataset: Dataset | None, cell: Cell) -> Su
         judged, reason = Verdict("unpublished"), ""
     elif cell.dataset in published.not_comparable:
         judged, reason = Verdict("not comparable"), published.not_comparable[cell.dataset]
+    elif figure.imputed:
+        judged, reason = Verdict("not comparable"), "the benchmark filled in another method's figure"
     else:
         splits = split_record(dataset, cell.splits)
         chosen = published.tolerance

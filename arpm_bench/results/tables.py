@@ -263,7 +263,8 @@ def _scores(results: Results) -> Iterator[Score]:
         if cell.status != "unavailable":
             yield Score(*key, cell.mean, scale, imputed=cell.status == "failed")
         stands = cell.method in ran or (published and published.rivals)
-        if stands and cell.dataset in comparable and not math.isnan(cell.published):
+        is_comparable = cell.dataset in comparable and cell.verdict != "not comparable"
+        if stands and is_comparable and not math.isnan(cell.published):
             yield Score(*key, cell.published, scale, "published", tolerance=cell.tolerance)
     for row in results.rivals.itertuples():
         if row.dataset in comparable:

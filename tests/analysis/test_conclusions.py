@@ -9,11 +9,11 @@ from scipy import stats
 from arpm_bench.analysis import conclusions
 from arpm_bench.analysis.merging import merge
 from arpm_bench.analysis.ranking import ranking_of_run
-from arpm_bench.analysis.tabulation import without_rivals
 from arpm_bench.errors import InputError
 from arpm_bench.report.folder import render_again
 from arpm_bench.results.cells import FoldScore
 from arpm_bench.results.folder import read_whole, write_folder
+from scripts.leaderboards import without_rivals
 from tests import made_up
 
 SCORES = {"a": [80, 70, 60], "b": [70, 75, 60], "c": [90, 80, 85], "d": [60, 55, 50]}

@@ -35,6 +35,12 @@ class Classifier(GaussianNB):
         assert X.shape[1] != 13, "too wide"
         return super().fit(X, y)
 """
+READER = """
+def read(text):
+    for method in ("NB", "Other"):
+        yield {"dataset": "iris", "method": method, "figure": 95.0}
+        yield {"dataset": "wine", "method": method, "figure": 50.0, "imputed": method == "NB"}
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -154,3 +160,13 @@ def test_default_names_and_ordinals():
         "22nd",
         "113th",
     ]
+
+
+def test_a_column_is_rerun_beside_the_method_and_a_figure_that_was_filled_in_is_not_its_own(tmp_path):
+    (tmp_path / "reader.py").write_text(READER)
+    published = {"path": "paper.csv", "reader": "reader.py"}
+    config = {"datasets": ["iris", "wine"], "cv": {"folds": 3, "repeats": 1}, "published": published}
+    results = rank(config | {"methods": {"NB": {"estimator": NB}}}, GaussianNB(), methods=["NB"], jobs=1)
+    assert results.cells["wine", "NB"].verdict == "not comparable"
+    assert results.long.query("source == 'published' and method == 'NB'")["dataset"].tolist() == ["iris"]
+    assert "as far as the rerun columns reproduce" in results.answer

@@ -131,10 +131,6 @@ def unit_in_words(relative: bool) -> str:
     return "as a share of the rival's error" if relative else "in points"
 
 
-def margin_unit(margins: Sequence[Margin]) -> str:
-    return unit_in_words(margins[0].relative)
-
-
 def margins_legend(results: Results) -> str:
     """Say what a margin is, and what the findings mean."""
     margins, control = defined_margins(results), results.record.config.control
