@@ -174,10 +174,9 @@ def _rival(
     margin: Margin,
     reruns: Reruns,
 ) -> Rival:
-    shared = {
-        field.name: getattr(margin, field.name) for field in fields(Rival) if hasattr(margin, field.name)
-    }
-    return Rival(name=name, kind=kind, cells=cells, **shared | {"support": reruns.support(margin)})
+    shared = [field.name for field in fields(Rival) if hasattr(margin, field.name)]
+    rival = Rival(name=name, kind=kind, cells=cells, **{key: getattr(margin, key) for key in shared})
+    return replace(rival, support=reruns.support(margin))
 
 
 def _with_repairs(rival: Rival, entrant: Entrant, gain: Gain | None) -> Rival:
