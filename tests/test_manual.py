@@ -25,6 +25,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
         ("compare", ["Mine", "PCA+LR", "read 106 rows"]),
         ("python", ["Logistic", "truth", "learning_rate"]),
         ("check", ["1 match"]),
+        ("rank", ["comes", "not an official rating"]),
+        ("figures", ["tabular"]),
         ("tables", ["Iris,4.6,4.4", '"Average"', "Check passed"]),
     ],
 )

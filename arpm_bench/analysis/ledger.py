@@ -28,13 +28,16 @@ class Scope:
     """A sentence for each published row that names one of the data sets, and could not be read."""
     extended: Inherited = field(default_factory=Inherited)
     """The names in the reference's config, if this config extends it."""
+    declared_methods: Sequence[str] = ()
+    """The config's methods before any flag."""
 
     @classmethod
     def of(cls, experiment: Experiment, against: Results | None) -> "Scope":
         extended = Inherited()
         if against is not None:
             extended = experiment.inherited_from(against.record.name, against.record.config.extends)
-        return cls(experiment.selection, list(experiment.figures), experiment.unread, extended)
+        published = list(experiment.figures)
+        return cls(experiment.selection, published, experiment.unread, extended, experiment.declared_methods)
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ def settle(results: Results, against: Results | None, scope: Scope, checks: Iter
             continue
         if figure.kind == "published" and figure.cell[1] in results.record.rivals:
             narrowed["published.rivals"] += 1
-        elif flag := _flag_against(results, scope.selection, figure):
+        elif flag := _flag_against(results, scope, figure):
             narrowed[flag] += 1
         elif figure.kind == "published":
             left.append(_unjudged_figure(results, figure))
@@ -87,13 +90,18 @@ def _scores_of(reference: Results) -> Iterator[_Owed]:
             yield _Owed("metric", (row.dataset, row.method), row.metric)
 
 
-def _flag_against(results: Results, selection: Flags, figure: _Owed) -> str:
+def _flag_against(results: Results, scope: Scope, figure: _Owed) -> str:
     """Name the flag that left a figure's data set or method out of the run, if one did."""
     dataset, method = figure.cell
-    if selection.datasets and dataset not in results.record.datasets:
-        return "--quick" if selection.quick else "--dataset"
-    if selection.methods and method not in results.record.config.methods:
-        return "--quick" if selection.quick else "--method"
+    record = results.record
+    if scope.selection.quick:
+        # The quick part is the config's to name, so it must not hide what the config has lost.
+        is_declared = dataset in record.declared_datasets and method in scope.declared_methods
+        return "--quick" if is_declared and figure.cell not in results.cells else ""
+    if scope.selection.datasets and dataset not in record.datasets:
+        return "--dataset"
+    if scope.selection.methods and method not in record.config.methods:
+        return "--method"
     return ""
 
 

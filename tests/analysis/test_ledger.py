@@ -84,6 +84,14 @@ def test_a_lost_method_fails_though_the_extended_config_has_the_same_file_name(w
     assert subjects(judgement, "failed") == ["iris / LDA", "wine / LDA"]
 
 
+def test_the_quick_part_does_not_hide_a_lost_method(write):
+    quick = "quick: {datasets: [iris], methods: [NB]}\n"
+    arpm_bench.run(write("c.yaml", HEAD + NB + LDA + quick), jobs=1, out="base")
+    assert check("c.yaml", against="base", quick=True).passed
+    judgement = check(write("c.yaml", HEAD + NB + quick), against="base", quick=True)
+    assert subjects(judgement, "failed") == ["iris / LDA", "wine / LDA"]
+
+
 def test_a_lost_further_metric_fails(write):
     arpm_bench.run(write("c.yaml", HEAD + NB), jobs=1, out="base")
     judgement = check(write("c.yaml", HEAD.replace("log_loss", "") + NB), against="base")
