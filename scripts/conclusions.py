@@ -9,7 +9,8 @@ from pathlib import Path
 
 from arpm_bench.analysis.verdicts import JUDGED, within
 from arpm_bench.comparison.margins import Margin, margins
-from arpm_bench.config.loading import load_experiment
+from arpm_bench.config.declared import read_declared
+from arpm_bench.config.extends import find_config
 from arpm_bench.report.document import Block, TextTable
 from arpm_bench.results.folder import read_results
 from arpm_bench.results.tables import Results
@@ -23,10 +24,15 @@ def _results(name: str) -> Results:
     return read_results(reference_folder(name))
 
 
+def _control(name: str) -> str | None:
+    """Read a config's control without its published table, which may be a download."""
+    return read_declared(find_config(name)).config.control
+
+
 @cache
 def claimed_margins(name: str) -> list[Margin]:
     """List the margins by which a table's own method leads as printed, with the control of today's config."""
-    control = load_experiment(name).config.control
+    control = _control(name)
     found = margins(_results(name).long, control) if control else []
     return [margin for margin in found if margin.published > 0]
 
@@ -75,7 +81,7 @@ def margins_by_table(_: str) -> Sequence[Block]:
             counts = [len(claimed), support["supported"], support["contradicted"]]
             counts.append(sum(bool(margin.overstated) for margin in claimed))
             shares = [f"{tally.reproduced / tally.cells:.0%}", f"{swapped_share([name]):.0%}"]
-            rows.append([name, str(load_experiment(name).config.control), *map(str, counts), *shares])
+            rows.append([name, str(_control(name)), *map(str, counts), *shares])
     return [TextTable(header, rows, "llrrrrrr")]
 
 

@@ -236,7 +236,7 @@ def test_version(cli):
     assert cli("--version").stdout == f"arpm-bench {arpm_bench.__version__}\n"
 
 
-@pytest.mark.parametrize(("words", "offer"), [("run tab", "table2"), ("run x --dataset cle", "cleveland")])
+@pytest.mark.parametrize(("words", "offer"), [("run tabl", "table2"), ("run x --dataset cle", "cleveland")])
 def test_shell_completion(cli, words, offer):
     asked = {"COMP_WORDS": f"arpm-bench {words}", "COMP_CWORD": str(len(words.split()))}
     assert cli(_ARPM_BENCH_COMPLETE="complete_bash", **asked).stdout.split() == [offer]
