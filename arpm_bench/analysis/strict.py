@@ -15,9 +15,8 @@ def check_conclusions(results: Results, allow_better: bool) -> Iterator[Check]:
     """Check each published column for a lean, and each published margin for an overstatement."""
     for lean in results.lean_details:
         yield _check_lean(results, lean, allow_better)
-    tested = {lean.method for lean in results.lean_details if lean.tested}
     for margin in results.margin_details:
-        if margin.overstated is not None and margin.rival in tested:
+        if margin.overstated is not None:
             yield _check_margin(results, margin)
 
 
@@ -45,6 +44,8 @@ def _check_margin(results: Results, margin: Margin) -> Check:
     control = str(results.record.config.control)
     subject = f"the margin of {control} over {margin.rival}"
     finding = f"published {_size(margin.published, margin)}, measured {_size(margin.measured, margin)}"
+    if margin.published_datasets < margin.datasets:
+        finding += f" (on {margin.published_datasets} and {margin.datasets} data sets)"
     if not margin.overstated:
         return Check("margin", subject, "passed", finding)
     if known_overstatement(results, margin):
