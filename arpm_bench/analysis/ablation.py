@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from arpm_bench.analysis.significance import ALPHA, differences
+from arpm_bench.comparison.interval import mean_and_reach
 from arpm_bench.results.tables import Results
 
 
@@ -34,18 +34,12 @@ def difference_on(results: Results, dataset: str, method: str, control: str) -> 
     if not ours or len(ours) != len(theirs):
         return Difference()
     test_share = results.record.datasets[dataset].test_share
-    return _averaged(differences(ours, theirs), math.nan if test_share is None else test_share, tail=ALPHA)
+    if test_share is None:
+        test_share = math.nan
+    return Difference(*mean_and_reach(differences(ours, theirs), test_share, level=1 - 2 * ALPHA))
 
 
 def difference_over(results: Results, datasets: Sequence[str], method: str, control: str) -> Difference:
     """Average the differences on data sets of one unit, with a 95% interval. NaN if a cell is missing."""
     gaps = [results.cells[name, method].mean - results.cells[name, control].mean for name in datasets]
-    return _averaged(np.array(gaps), test_share=0, tail=ALPHA / 2)
-
-
-def _averaged(gaps: np.ndarray, test_share: float, tail: float) -> Difference:
-    n = len(gaps)
-    if n < 2:
-        return Difference(float(gaps.mean()))
-    error = math.sqrt((1 / n + test_share) * gaps.var(ddof=1))
-    return Difference(float(gaps.mean()), float(special.stdtrit(n - 1, 1 - tail)) * error)
+    return Difference(*mean_and_reach(np.array(gaps)))

@@ -24,9 +24,11 @@ from arpm_bench.report.sections.provenance import datasets_section, repeat_secti
 from arpm_bench.report.sections.scores import Key, Score, ScoreTable, further_tables, score_table
 from arpm_bench.report.sections.statistics import ranking_of, statistics_section
 from arpm_bench.report.sections.verdicts import deviations_section, tolerance_rule
-from arpm_bench.report.wording import counted, p_value, point_text
+from arpm_bench.report.wording import between_joints, counted, p_value, point_text
 from arpm_bench.results.tables import Results
 from arpm_bench.text import printable
+
+_LONGEST_WORD = 20
 
 _MOST_POINTS = 5
 _MOST_FOLDS = 500
@@ -89,6 +91,7 @@ def _render(template: str, results: Results, table: ScoreTable, **more: Any) -> 
     )
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["metric_label"] = metric_label
+    environment.filters["parts"] = _parts
     return environment.get_template(template).render(
         title=title(results),
         citation=citation(results),
@@ -100,6 +103,12 @@ def _render(template: str, results: Results, table: ScoreTable, **more: Any) -> 
         cautions=cautions(results),
         **more,
     )
+
+
+def _parts(text: str) -> list[str]:
+    """Cut text at the joints of its names, if one of them is too long for a phone's line."""
+    text = printable(text)
+    return between_joints(text) if any(len(word) > _LONGEST_WORD for word in text.split()) else [text]
 
 
 def _details(results: Results, table: ScoreTable) -> dict[Key, _Details]:

@@ -2,9 +2,12 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from arpm_bench.text import value_text
+
+_JOINTS = re.compile(r"(?<=[._+])(?=[A-Za-z])|(?<==)|(?<=\w)(?=\()|(?<=[a-z]{3}|[A-Z]{3})(?=[A-Z][a-z]{2})")
 
 
 def number(value: float, decimals: int = 1, sign: str = "-") -> str:
@@ -79,6 +82,11 @@ def sentence(text: str) -> str:
 def capitalised(text: str) -> str:
     """Begin with a capital, and keep those that follow."""
     return text[:1].upper() + text[1:]
+
+
+def between_joints(text: str) -> list[str]:
+    """Cut text where a line may end within a name: at each bar of mine.|Random|Forest|(max_|depth=|3)."""
+    return _JOINTS.split(text)
 
 
 def point_text(point: str) -> str:

@@ -31,11 +31,10 @@ def typeset(table, folder, preamble="", columns="onecolumn"):
 
 
 def standard_entries(names):
-    return {
-        name: standard_entry(name, "classification")
-        | {"per_task": {"regression": standard_entry(name, "regression")}}
-        for name in names
-    }
+    entries = {name: standard_entry(name, "classification") for name in names}
+    for name, entry in entries.items():
+        entry["per_task"] = {"regression": standard_entry(name, "regression")}
+    return entries
 
 
 def smallest_digits(folder):
@@ -116,7 +115,8 @@ def test_both_papers_tables_compile_with_booktabs_alone_and_fit_a_plain_article(
     if not folder.is_dir():
         pytest.skip("no reference results")
     results = read_results(folder)
-    text, _ = typeset(render_latex(results), tmp_path)
+    text, log = typeset(render_latex(results) + render_appendix(results), tmp_path)
+    assert "-methods is wider" not in log
     assert all(f"{mean:.1f}" in text for mean in results.summary["mean"].dropna())
     _, log = typeset(render_latex(results) + render_appendix(results), tmp_path, r"\usepackage{graphicx}")
     assert not re.search("Overfull|arpm-bench Warning|too large", log)

@@ -173,3 +173,9 @@ def test_the_appendix_gives_the_search_space_and_the_budget(cv, words):
     _, _, fixed, space, budget = methods_table(made_up.results({"a": [1, 2]}, entries=entries, cv=cv)).rows[0]
     assert (fixed, space) == ("tol=0.1", "C: 2^-5 to 2^5, exponent in steps of 2; kernel: rbf, poly")
     assert budget.startswith(f"12 settings; chosen on {words}")
+
+
+def test_a_long_name_on_a_page_may_break_between_its_parts_and_stays_text():
+    page = render_notebook(made_up.results({"oocytes_merluccius_<b>": [80, 70], "short_name": [60, 70]}))
+    assert ">oocytes_<wbr>merluccius_&lt;b&gt;</th>" in page
+    assert ">short_name</th>" in page

@@ -9,16 +9,17 @@ from arpm_bench.report.document import Styled, TextTable
 from arpm_bench.report.latex.floats import Tabular, render_floats
 from arpm_bench.report.latex.layout import TableLayout
 from arpm_bench.report.latex.text import escape
+from arpm_bench.report.wording import between_joints
 
 _CAPTION = (
     "The methods, with their search spaces and budgets. Other parameters have their defaults. "
     "A class without a module is scikit-learn's or arpm-bench's."
 )
 _TWO_ESTIMATORS = " Of two estimators, the first is for classification and the second for regression."
-_SHARES = (0.13, 0.19, 0.16, 0.3, 0.14)
+_SHARES = (0.13, 0.185, 0.155, 0.3, 0.135)
 """Of the line, for each column. The rest is for the gaps."""
 _CHARACTERS_IN_A_LINE = 85
-_LINES_IN_A_FLOAT = 50
+_LINES_IN_A_FLOAT = 45
 """Both are for a plain one-column article, which has the least room."""
 
 
@@ -60,7 +61,4 @@ def _breakable(text: str) -> str:
 
 
 def _with_breaks(text: str) -> str:
-    parts = re.split(
-        r"(?<=[._+])(?=[A-Za-z])|(?<==)|(?<=\w)(?=\()|(?<=[a-z]{3}|[A-Z]{3})(?=[A-Z][a-z]{2})", text
-    )
-    return r"\allowbreak{}".join(map(escape, parts))
+    return r"\allowbreak{}".join(map(escape, between_joints(text)))
