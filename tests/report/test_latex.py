@@ -144,8 +144,10 @@ def test_a_mark_follows_its_figures_before_any_padding():
     assert re.search(r"60.5\$\\pm\$0.6\\makebox\S*bullet\S*phantom", table)
 
 
-def test_eight_methods_of_a_usual_study_make_one_float():
+@needs_latex
+def test_eight_methods_of_a_usual_study_make_one_float(tmp_path):
     own = {"estimator": "mine.Classifier", "grid": {"gamma": [0.1, 1, 10]}, "params": {"skip": False}}
     entries = dict.fromkeys("ABC", own) | standard_entries(["linear", "knn", "svm", "forest", "boosting"])
     table = render_appendix(made_up.results({"a": [50] * 8}, list(entries), entries=entries))
     assert table.count(r"\caption") == 1
+    assert "too large" not in typeset(table, tmp_path, r"\usepackage{graphicx}")[1]

@@ -35,7 +35,7 @@ def test_anyones_table_becomes_latex_a_leaderboard_and_plots(tmp_path):
     assert r"x & \textbf{0.46} & 0.50 & 0.70" in table
     assert r"z & 3.50 & $-$ & \textbf{3.25}" in table
     assert r"w & 1 & \textbf{2} & failed" in table.partition("Higher is better")[2]
-    assert r"Mean rank & 1.67 & \textbf{1.33} & 3.00" in table
+    assert r"Mean rank & {1.67} & {\textbf{1.33}} & {3.00}" in table.replace(r"\multicolumn{1}{c}", "")
 
 
 @pytest.mark.parametrize(

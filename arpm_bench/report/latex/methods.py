@@ -19,7 +19,7 @@ _TWO_ESTIMATORS = " Of two estimators, the first is for classification and the s
 _SHARES = (0.13, 0.185, 0.155, 0.3, 0.135)
 """Of the line, for each column. The rest is for the gaps."""
 _CHARACTERS_IN_A_LINE = 85
-_LINES_IN_A_FLOAT = 45
+_LINES_IN_A_FLOAT = 48
 """Both are for a plain one-column article, which has the least room."""
 
 
