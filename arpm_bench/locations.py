@@ -16,6 +16,11 @@ PAPERS = CONFIGS / "papers"
 DATASETS = _BUNDLED / "datasets"
 
 
+def ships(file: Path) -> bool:
+    """Whether a file is among the bundled configs and data sets."""
+    return any(file.resolve().is_relative_to(folder) for folder in (CONFIGS, DATASETS))
+
+
 def expand_home(path: str | PurePath) -> Path:
     """With ~ expanded. An unknown user stays as written, and is then a file that does not exist."""
     return Path(os.path.expanduser(path))  # noqa: PTH111

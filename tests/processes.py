@@ -9,7 +9,7 @@ from functools import partial
 import psutil
 
 TROUBLE = '''
-import ctypes, os, subprocess, sys, time, warnings
+import ctypes, os, posix, subprocess, sys, time, warnings
 from pathlib import Path
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -21,11 +21,14 @@ class Trouble(ClassifierMixin, BaseEstimator):
     def __init__(self, folder, kind="none", random_state=None):
         self.folder, self.kind, self.random_state = folder, kind, random_state
 
+    def is_mended(self):  # Unseen by the worker, like a cause outside the fit.
+        return posix.access(f"{self.folder}/mended", os.F_OK)
+
     def fit(self, X, y):
         log = Path(self.folder, "fits.log")
         with log.open("a") as file:
             print(self.kind, os.getpid(), max(pool["num_threads"] for pool in threadpool_info()), file=file)
-        self.kind_ = "none" if Path(self.folder, "mended").exists() else self.kind
+        self.kind_ = "none" if self.is_mended() else self.kind
         if self.kind_ == "raises":
             raise RuntimeError("out of ideas")
         if self.kind_ == "exits":
@@ -33,7 +36,7 @@ class Trouble(ClassifierMixin, BaseEstimator):
         if self.kind_ == "dies":
             os.kill(os.getpid(), 9)
         if self.kind_ == "hangs" or (self.kind_ == "stalls" and len(log.read_text().splitlines()) > 4):
-            while not Path(self.folder, "mended").exists():
+            while not self.is_mended():
                 time.sleep(0.05)
         if self.kind_ == "stuck":  # In C, holding the interpreter's lock, with a child of its own.
             subprocess.Popen(["sleep", "600"], start_new_session=True)

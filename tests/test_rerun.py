@@ -89,8 +89,9 @@ def test_a_folder_holds_what_the_study_used_and_reruns_without_it(tmp_path, call
     Path("flowers.csv").write_text(flowers().replace("5.1", "5.2"))
     assert "flowers.csv differs" in call("run", "sent").stderr
     Path("flowers.csv").write_text(flowers())
-    checked = call("check", "sent", "--max-drift", 0, "--fresh", "--with-data", "--jobs", 1)
+    checked = call("check", "sent", "--max-drift", 0, "--with-data", "--jobs", 1)
     assert checked.returncode == 0, checked.stdout + checked.stderr
+    assert " 0 cached" in checked.stderr
     assert "pandas was 0." in checked.stderr
     assert record(Path("results/sent-rerun")) == record(Path("sent"))
     assert set(contents("results/sent-rerun/study")) == STORED | {"data/flowers.csv"}
@@ -103,7 +104,7 @@ def test_a_folder_holds_what_the_study_used_and_reruns_without_it(tmp_path, call
     assert not api.check("sent", jobs=1).passed
     Path("sent/study/paper/mine.py").write_text("raise SystemExit('this was run')")
     assert api.read_results("sent").summary["status"].tolist() == ["ok", "ok"]
-    with pytest.raises(InputError, match=r"holds study/paper/mine\.py"):
+    with pytest.raises(InputError, match=r"holds requirements\.txt, study/paper/mine\.py"):
         api.run("weka-iris", out="sent")
 
 
@@ -146,7 +147,7 @@ methods:
     assert_no_path_of(home, tmp_path / "sent")
     names = {Path(name).name for name in contents(tmp_path / "sent/study")}
     assert names == {Path(name).name for name in files} - {"unused.py"}
-    assert measure(tmp_path / "sent", fresh=True).summary.equals(first.summary)
+    assert measure(tmp_path / "sent").summary.equals(first.summary)
 
 
 def test_a_mapping_is_stored_unless_it_holds_live_objects(tmp_path, monkeypatch, measure):
@@ -164,7 +165,7 @@ def test_a_mapping_is_stored_unless_it_holds_live_objects(tmp_path, monkeypatch,
     }
     Path("t.csv").write_text(flowers().replace(",k", ","))
     first = measure(config, datasets=["t", "wine"], out="out")
-    again = measure("out", fresh=True)
+    again = measure("out")
     assert again.summary.equals(first.summary)
     assert again.manifest["config"] == first.manifest["config"]
 

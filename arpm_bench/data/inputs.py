@@ -5,7 +5,7 @@ from pathlib import Path
 from arpm_bench.data.named import entry_of
 from arpm_bench.data.readers.files import split_at_file
 from arpm_bench.data.source import Source
-from arpm_bench.locations import CONFIGS, DATASETS
+from arpm_bench.locations import ships
 
 
 def files_read(source: Source) -> list[Path]:
@@ -21,8 +21,4 @@ def files_read(source: Source) -> list[Path]:
         if source.catalogue:
             paths += [source.catalogue.with_name(f"{module}.py") for module in modules]
     files = dict.fromkeys(split_at_file(path)[0] for path in paths if path is not None)
-    return [file for file in files if file.exists() and not _ships(file)]
-
-
-def _ships(file: Path) -> bool:
-    return any(file.resolve().is_relative_to(folder) for folder in (CONFIGS, DATASETS))
+    return [file for file in files if file.exists() and not ships(file)]

@@ -34,6 +34,7 @@ _SETUP = (
     "CREATE TABLE IF NOT EXISTS outcomes"
     " (job TEXT, task TEXT, facts BLOB, packed BLOB, checksum INTEGER, PRIMARY KEY (job, task))",
     "CREATE TABLE IF NOT EXISTS uses (job TEXT PRIMARY KEY, time REAL)",
+    "CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, value BLOB, checksum INTEGER)",
 )
 _SIZE_PRAGMAS = ("page_count", "freelist_count", "page_size")
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
@@ -86,6 +87,17 @@ class Cache:
                 (job, f"{task}/", f"{task}/g", _VARIANTS_KEPT),
             )
 
+    def read_note(self, key: str) -> Any:
+        """Return a small value that is no task's outcome. None if it is absent or damaged."""
+        for value, checksum in self._execute("SELECT value, checksum FROM notes WHERE key = ?", (key,)):
+            if checksum is not None and checksum == _checksum(key, value):
+                return json.loads(value)
+        return None
+
+    def write_note(self, key: str, value: Any) -> None:
+        text = json.dumps(value).encode()
+        self._execute("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", (key, text, _checksum(key, text)))
+
     def trim(self) -> None:
         """If the file is over its limit, drop the jobs that were used longest ago. This run's own stay."""
         if not self._used or (size := self._bytes_in_use()) <= self.limit_bytes:
@@ -111,6 +123,7 @@ class Cache:
         for statement in (
             "DELETE FROM outcomes",
             "DELETE FROM uses",
+            "DELETE FROM notes",
             "VACUUM",
             "PRAGMA wal_checkpoint(TRUNCATE)",
         ):
@@ -120,7 +133,7 @@ class Cache:
 
     def usage(self) -> Usage:
         folder = self.path.parent
-        ((tasks,),) = self._execute("SELECT count(*) FROM outcomes WHERE task != 'figure'")
+        ((tasks,),) = self._execute("SELECT count(*) FROM outcomes")
         self.close()
         sizes = {path: path.stat().st_size for path in folder.rglob("*") if path.is_file()}
         own = sum(size for path, size in sizes.items() if path.name.startswith(FILE))

@@ -16,9 +16,10 @@ from arpm_bench.engine.reads import (
     source_files,
     state_of,
 )
-from arpm_bench.engine.session import Digests, Session, session_of
+from arpm_bench.engine.session import Session, session_of
 from arpm_bench.engine.task.task import Failure, Outcome
 from arpm_bench.engine.user_parts import UserParts
+from arpm_bench.engine.variables import Digests
 from arpm_bench.engine.worker import Surroundings, ask_a_worker
 from arpm_bench.engine.worker_process import variables_as_imported
 from arpm_bench.errors import InputError
@@ -58,6 +59,13 @@ class Dependencies:
             self._say(f"{job.name} is not cached, because {doubt}.")
         return not doubt
 
+    def can_store(self, job: Job, outcome: Outcome) -> bool:
+        """Whether the worker has seen all that a task read, and another try would give the same."""
+        for reason in names_of("unseen", outcome.read):
+            self._say(f"{job.name} is not cached, because {reason}, so what it depends on cannot be known.")
+            return False
+        return outcome.repeatable and self.can_cache(job)
+
     def holds(self, job: Job, read: Read) -> bool:
         """Whether all that a task has read is still in that state."""
         return all(self._state(job, entry) == state for entry, state in read.items())
@@ -96,10 +104,9 @@ class Dependencies:
         files = {f"the file {path}": digest for path, digest in source_files(read).items()}
         return {**job.code, **self.session(job).code, **files, **names_of("package", read)}
 
-    def surroundings(self, fresh: bool) -> Surroundings:
+    def surroundings(self) -> Surroundings:
         """Say what the run expects of workers on this machine."""
-        variables = frozenset(part for job in self._plan for part in self.session(job).code.items())
-        return Surroundings(self._codes, variables, fresh)
+        return Surroundings(self._codes)
 
     def packages(self) -> list[str]:
         """Name those that the jobs name, and that another machine must have for itself."""
@@ -108,8 +115,7 @@ class Dependencies:
         return sorted(name for name in named - sent if not is_covered(name))
 
     def _parts_of(self, job: Job) -> UserParts:
-        is_tuned = job.select not in ("", "best")
-        return self._parts(job.method, job.metric if is_tuned else None)
+        return self._parts(job.method, job.metric if job.is_tuned else None)
 
     def _variables_as_imported(self, modules: list[str]) -> Digests:
         return ask_a_worker(variables_as_imported, modules, self._codes)

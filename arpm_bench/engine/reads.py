@@ -7,11 +7,17 @@ A result is stored with a mapping such as this one, and is good while each entry
     "version pandas":      "2.3.1"                               one that such a package imports in turn
     "file weights.npy":    "5feceb66ffc86f38"                    by its path as it was opened
     "folder tables":       "d4735e3a265e16ee"                    the names in a folder that their code listed
+    "path options.txt":    "a file"                              one that their code only asked about
+    "place parts":         "ef2d127de37b942b"                    where a module lies, if a path is absolute
+    "working folder":      "e7f6c011776e8db7"                    if a path may have been made from it
     "environment SEED":    "4e07408562bedb8b"                    a variable that their code looked up
+
+A result with an entry such as "unseen mine.py uses load_model" is not stored.
 """
 
 import hashlib
 import os
+import stat
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
@@ -24,6 +30,8 @@ Read = Mapping[str, str]
 MISSING = "missing"
 CHANGED = "changed"
 """The state of what was read twice, and differed. It never holds."""
+WORKING_FOLDER = "working folder"
+UNSEEN = "unseen"
 _NAMESPACE = "a folder"
 
 
@@ -42,6 +50,14 @@ def state_of(entry: str, codes: Sequence[UserCode] = ()) -> str:
                 return file_digest(name) if Path(name).is_file() else MISSING
             case "folder":
                 return text_state("/".join(sorted(set(os.listdir(name)) - {"__pycache__"})))  # noqa: PTH208
+            case "path":
+                return "a folder" if stat.S_ISDIR(Path(name).stat().st_mode) else "a file"
+            case "place":
+                return place_state(name, codes)
+            case "working":
+                return text_state(str(Path.cwd()))
+            case "unseen":
+                return UNSEEN
             case _:
                 return text_state(os.environ.get(name))
     except OSError:
@@ -68,6 +84,13 @@ def module_state(name: str, codes: Sequence[UserCode] = (), search_path: Sequenc
             if file.is_file():
                 return source_state(name, file, file.read_bytes())
     return _NAMESPACE if any(root.joinpath(*parts).is_dir() for root in found) else MISSING
+
+
+def place_state(package: str, codes: Sequence[UserCode], search_path: Sequence[str] | None = None) -> str:
+    """Hash the name of the folder from which a top-level module would be imported."""
+    folders = [Path(code.folder) for code in codes if code.files_of(package)]
+    folders += [root.parent for root in roots(package, search_path)]
+    return text_state(str(folders[0].absolute())) if folders else MISSING
 
 
 def _state_among(files: Mapping[str, bytes], name: str) -> str:
@@ -108,6 +131,10 @@ def is_code(entry: str) -> bool:
     return entry.startswith(("module ", "package "))
 
 
+def is_on_disk(entry: str) -> bool:
+    return entry.startswith(("file ", "folder ", "path "))
+
+
 def names_of(kind: str, read: Read) -> dict[str, str]:
     """Pick the entries of one kind that were there, by their bare names."""
     return {
@@ -126,5 +153,5 @@ def source_files(read: Read) -> dict[str, str]:
 def described(entry: str) -> str:
     """Name an entry in a sentence."""
     kind, _, name = entry.partition(" ")
-    words = {"version": "package", "environment": "environment variable"}
+    words = {"version": "package", "place": "folder of", "environment": "environment variable"}
     return f"the {words.get(kind, kind)} {name}"

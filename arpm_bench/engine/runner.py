@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.engine.cache import Cache
 from arpm_bench.engine.dependencies import Dependencies
@@ -108,11 +106,11 @@ class Runner:
 
     def remember(self, key: str, compute: Callable[[], float]) -> float:
         """Return a figure that is costly to derive from outcomes, from the cache if it is there."""
-        known = {} if self._execution.fresh else self.cache.read(key)
-        if "figure" not in known:
-            known["figure"] = Outcome.of({"values": np.array([compute()])})
-            self.cache.write(key, "figure", known["figure"])
-        return float(known["figure"].predictions()["values"][0])
+        figure = None if self._execution.fresh else self.cache.read_note(key)
+        if figure is None:
+            figure = float(compute())
+            self.cache.write_note(key, figure)
+        return figure
 
     def close(self) -> None:
         if self._backend is not None:
@@ -123,7 +121,7 @@ class Runner:
     def _store(self, job: Job, key: str, outcome: Outcome) -> None:
         if self._execution.scheduler:
             self.dependencies.require_same_code(job, outcome.read)
-        if outcome.repeatable and self.dependencies.can_cache(job):
+        if self.dependencies.can_store(job, outcome):
             self.cache.write(self.dependencies.key(job), key, outcome)
 
     def _tell(self) -> None:
@@ -137,7 +135,7 @@ class Runner:
         if execution.scheduler is None:
             from arpm_bench.engine.local import LocalBackend
 
-            surroundings = self.dependencies.surroundings(execution.fresh)
+            surroundings = self.dependencies.surroundings()
             self._backend = LocalBackend(datasets, surroundings, execution.jobs, execution.timeout)
             return self._backend
         try:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from queue import LifoQueue
 from typing import Any
@@ -48,9 +48,6 @@ class Surroundings:
     """What a run expects of its workers, taken when it begins."""
 
     codes: Iterable[UserCode] = ()
-    variables: frozenset[tuple[str, str]] = frozenset()
-    """Digests of those that the run sets in the user's modules."""
-    fresh: bool = False
     folder: str = field(default_factory=os.getcwd)
     environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
     search_path: list[str] = field(default_factory=_search_path)
@@ -133,7 +130,7 @@ class Worker:
             pid = self._call(timeout, worker_process.start, os.getpid())
             with self._lock:
                 self._guard = start_guard(pid) if self._pool else None
-            self._begin_run(new, same_study=True, afresh=False)
+            self._begin_run(new, same_study=True)
         self._surroundings, self._dataset, self._warm = new, None, set()
 
     def _can_go_on(self, new: Surroundings) -> bool:
@@ -141,13 +138,13 @@ class Worker:
         if old is None or old.process != new.process:
             return False
         try:
-            return self._begin_run(new, old.study <= new.study, new.fresh or old.variables != new.variables)
+            return self._begin_run(new, same_study=old.study <= new.study)
         except (TimeoutError, BrokenExecutor):  # It was killed while idle, which is no task's fault.
             return False
 
-    def _begin_run(self, new: Surroundings, same_study: bool, afresh: bool) -> bool:
-        place = (new.folder, new.search_path, new.environment)
-        return self._call(_START_SECONDS, worker_process.begin_run, *place, same_study, afresh)
+    def _begin_run(self, new: Surroundings, *, same_study: bool) -> bool:
+        begin = partial(worker_process.begin_run, same_study=same_study)
+        return self._call(_START_SECONDS, begin, new.folder, new.search_path, new.environment)
 
     def _call(self, timeout: float | None, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call a function in the process, which starts if there is none."""
@@ -206,7 +203,7 @@ def ask_a_worker(question: Question, names: list[str], codes: Iterable[UserCode]
     """Call a function in a worker that has none of the user's modules loaded. `codes` are the run's."""
     worker = _kept.take() or Worker()
     try:
-        answer = worker.ask(question, names, Surroundings(codes, fresh=True))
+        answer = worker.ask(question, names, Surroundings(codes))
     except BaseException:
         worker.close()
         raise

@@ -16,10 +16,11 @@ import psutil
 
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.engine.orphans import kill_with_children
-from arpm_bench.engine.session import Digests, Session, digests_after_import
+from arpm_bench.engine.session import Session
 from arpm_bench.engine.task import compute as computing
 from arpm_bench.engine.task.task import Failure, Outcome, Task
 from arpm_bench.engine.user_parts import UserParts
+from arpm_bench.engine.variables import Digests, digests_after_import
 from arpm_bench.engine.witness.imports import watch_imports
 from arpm_bench.engine.witness.inputs import watch_environment, watch_files
 from arpm_bench.engine.witness.readers import Readers
@@ -78,12 +79,11 @@ def _exit_with(parent: int) -> None:
 
 
 def begin_run(
-    folder: str, search_path: list[str], environment: Mapping[str, str], same_study: bool, afresh: bool
+    folder: str, search_path: list[str], environment: Mapping[str, str], *, same_study: bool
 ) -> bool:
     """Get ready for a run, or say that only a new process could do it.
 
-    `same_study` is whether the folders and their code are those of the last run. Under `afresh`, the user's
-    modules must keep nothing from it.
+    `same_study` is whether the folders and their code are those of the last run.
     """
     readers = _State.readers
     if readers.saw_user_code and not same_study:
@@ -97,7 +97,7 @@ def begin_run(
     _State.code = UserCode()
     forget_unpacked()
     importlib.invalidate_caches()
-    return readers.begin_run(environment) and (not afresh or readers.unload_user_modules())
+    return readers.begin_run(environment) and readers.unload_user_modules()
 
 
 def end_run() -> None:

@@ -21,7 +21,6 @@ from arpm_bench.results.folder import (
 )
 from arpm_bench.results.study import STUDY
 from arpm_bench.results.tables import Results
-from arpm_bench.writing import LATEX, require_replaceable
 
 __all__ = ["check_writable", "read_results", "render_again", "write_results"]
 
@@ -46,9 +45,6 @@ def write_results(
 def render_again(folder: Path, layout: TableLayout = DEFAULT_LAYOUT) -> Results:
     """Make the tables, the page and the plots anew from the data files, which stay untouched."""
     results = read_whole(folder)
-    # An older folder has only table.tex, so a file with one of the other names may be the user's.
-    for stem in TABLES.keys() - {"table"}:
-        require_replaceable(folder / f"{stem}.tex", LATEX)
     replace_rendered(folder, _render(results, layout) | encode_comparisons(results))
     return results
 

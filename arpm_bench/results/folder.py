@@ -13,7 +13,8 @@ from arpm_bench.results.atomic import LOCK, STAGING, swap_files
 from arpm_bench.results.csv_text import damaged
 from arpm_bench.results.files import DATA_FILES, MANIFEST, decode, encode, path_of
 from arpm_bench.results.study import REQUIREMENTS, STUDY, study_of
-from arpm_bench.results.tables import COLUMNS, WORDS, Results
+from arpm_bench.results.tables import COLUMNS, COMPARISONS, WORDS, Results
+from arpm_bench.writing import IMAGES, LATEX, LEADERBOARD, FileKind, require_replaceable
 
 RENDERED = re.compile(
     r"table\.md|report\.html|(leaderboard|margins|leans)\.csv"
@@ -22,6 +23,18 @@ RENDERED = re.compile(
     r"(-\d+)*\.pdf"
 )
 """The names of the files that are made from the data files."""
+
+_TOLD_BY_OPENING = {
+    r"(leaderboard|margins|ablation|methods)\.tex": LATEX,
+    r"figures/(leaderboard|margins|search|curve)(-\d+)*\.pdf": IMAGES[".pdf"],
+    r"leaderboard\.csv": LEADERBOARD,
+    **{
+        rf"{table}\.csv": FileKind(f"arpm-bench's table of {table}", ",".join(list(columns)[:3]).encode())
+        for table, columns in {**COLUMNS, **COMPARISONS}.items()
+        if table in ("margins", "leans", "curves", "rivals")
+    },
+}
+"""Not every results folder has these names, so such a file may be the user's."""
 
 _FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
 _LEAST_FREE_BYTES = 2_000_000
@@ -71,6 +84,7 @@ def check_writable(out: Path, against: Path | None = None) -> None:
         if not nearest.is_dir():
             raise InputError(f"{nearest}: this is not a folder, so results cannot go there. Change --out.")
         _require_only_results(out)
+        _require_our_openings(out)
         with tempfile.TemporaryFile(dir=nearest):
             free = shutil.disk_usage(nearest).free
     except OSError as error:
@@ -89,6 +103,7 @@ def write_folder(
 
 def replace_rendered(folder: Path, rendered: Mapping[str, bytes]) -> None:
     """Replace the rendered files, and leave the data files untouched."""
+    _require_our_openings(folder)
     _write(folder, rendered, RENDERED.fullmatch)
 
 
@@ -141,16 +156,21 @@ def study_files(folder: Path) -> dict[str, bytes]:
         return {}
     files = {}
     for name in filter(_is_of_study, _files_in(folder)):
-        digest = study.files.get(name.removeprefix(f"{STUDY}/"))
-        if name == REQUIREMENTS:
-            files[name] = (folder / name).read_bytes()
-        elif digest and hashlib.sha256(content := (folder / name).read_bytes()).hexdigest() == digest:
+        digest = study.requirements if name == REQUIREMENTS else study.files.get(name.partition("/")[2])
+        if digest and hashlib.sha256(content := (folder / name).read_bytes()).hexdigest() == digest:
             files[name] = content
     return files
 
 
 def _is_ours(name: str) -> bool:
     return name in DATA_FILES or bool(RENDERED.fullmatch(name)) or _is_of_study(name)
+
+
+def _require_our_openings(folder: Path) -> None:
+    for name in _files_in(folder):
+        for pattern, kind in _TOLD_BY_OPENING.items():
+            if re.fullmatch(pattern, name):
+                require_replaceable(folder / name, kind)
 
 
 def _require_only_results(out: Path) -> None:

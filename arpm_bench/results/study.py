@@ -40,6 +40,8 @@ class StoredStudy(BaseModel):
     """The entries that hold objects from Python, as in methods.Mine."""
     files: dict[StoredPath, str] = {}
     """The SHA-256 of each file that the folder holds."""
+    requirements: str = ""
+    """The SHA-256 of requirements.txt."""
     needed: dict[StoredPath, NeededFile] = {}
     working_folder: StoredPath = "."
     import_path: list[StoredPath] = []

@@ -22,12 +22,14 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from arpm_bench.user_code.unwatched import READER
+
 _ATOMS = (type(None), bool, int, float, complex, str, type(...), type(NotImplemented))
 _BOOKKEEPING = {"__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "_abc_impl"}
 _UNTRACEABLE = {"eval", "exec", "globals", "get_ipython", "input"}
 """Built-in names by which code reaches things of the session that it does not name."""
-_UNWATCHED = re.compile(r"environ|getenv|load_model|load_file|memory_map|(read|scan)_(?!text$|bytes$)\w+")
-"""Names that reach what a worker cannot watch: polars' read_csv, say, opens its file in compiled code."""
+_UNWATCHED = re.compile(f"environ|getenv|{READER.pattern}")
+"""Names that reach what a worker cannot watch."""
 
 
 @dataclass(frozen=True)

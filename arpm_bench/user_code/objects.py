@@ -33,7 +33,8 @@ def require_module(name: str, likely: Collection[str] = ()) -> None:
     """Refuse a top-level module that cannot be found, offering one of `likely` if it is near."""
     if name not in sys.modules and find_spec(name) is None:
         near = suggest(name, likely)
-        advice = near if near.endswith("?") else f"Install it, or put {name}.py beside the config."
+        place = f"put {name}.py beside the config. With no config file, put it in the working folder."
+        advice = near if near.endswith("?") else f"Install it, or {place}"
         raise InputError(f'no module "{name}". {advice}')
 
 

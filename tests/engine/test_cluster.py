@@ -75,9 +75,10 @@ def local_class():
     return First
 
 
-def test_a_cluster_gives_a_local_runs_bytes_even_when_a_worker_is_killed(tmp_path, dask, call, measure):
+def test_a_cluster_gives_a_local_runs_bytes_or_one_clear_message(tmp_path, dask, call, measure):
+    """One test, since a cluster takes longer to start than all of this."""
     address = free_address()
-    dask("scheduler", "--host", address)
+    scheduler = dask("scheduler", "--host", address)
     doomed = join(dask, address, "--no-nanny")
     wait_for_workers(address, 1)
     write_config(tmp_path, "stalls", folds=10)
@@ -107,10 +108,22 @@ def test_a_cluster_gives_a_local_runs_bytes_even_when_a_worker_is_killed(tmp_pat
     shutil.copytree(PACKAGE, other, ignore=shutil.ignore_patterns("*.nb?"))
     with (other / "__init__.py").open("a") as file:
         file.write('__version__ = "0.0.1"\n')
-    join(dask, address, "--no-nanny", PYTHONPATH=str(other.parent))
+    odd = join(dask, address, "--no-nanny", PYTHONPATH=str(other.parent))
     wait_for_workers(address, 2)
     refused = call("run", "c.yaml", "--scheduler", address, "--fresh")
     assert (refused.returncode, "arpm-bench is 0.0.1 there" in refused.stderr) == (2, True), refused.stderr
+
+    odd.kill()
+    with distributed.Client(address, set_as_default=False) as client:
+        wait_until(lambda: len(client.nthreads()) == 1)
+    for name in ("mended", "fits.log"):
+        (tmp_path / name).unlink()
+    run = start(tmp_path, "run", "c.yaml", "--scheduler", address, "--fresh")
+    wait_until(lambda: len(fits(tmp_path)) == 5 or run.poll() is not None)
+    scheduler.kill()
+    _, errors = run.communicate(timeout=100)
+    (tmp_path / "mended").touch()
+    assert (run.returncode, errors.count("lost the cluster"), "Traceback" in errors) == (2, 1, False), errors
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):
@@ -123,16 +136,3 @@ def test_a_tls_address_asks_for_certificates(tmp_path):
     write_config(tmp_path, "none")
     with pytest.raises(InputError, match=r"distributed\.comm\.tls"):
         api.run(tmp_path / "c.yaml", scheduler=free_address().replace("tcp", "tls"))
-
-
-def test_a_killed_scheduler_is_one_clear_message(tmp_path, dask):
-    address = free_address()
-    scheduler = dask("scheduler", "--host", address)
-    join(dask, address, "--no-nanny")
-    wait_for_workers(address, 1)
-    write_config(tmp_path, "stalls", folds=10)
-    run = start(tmp_path, "run", "c.yaml", "--scheduler", address)
-    wait_until(lambda: len(fits(tmp_path)) == 5 or run.poll() is not None)
-    scheduler.kill()
-    _, errors = run.communicate(timeout=100)
-    assert (run.returncode, errors.count("lost the cluster"), "Traceback" in errors) == (2, 1, False), errors

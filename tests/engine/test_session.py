@@ -69,6 +69,13 @@ def test_a_variable_that_is_set_in_the_users_module_gives_the_sessions_figure(pr
         measure(config)
 
 
+def test_a_module_keeps_nothing_from_an_earlier_run(project, measure):
+    write({"src/memo.py": constant("MEMO.setdefault('k', self.k)", "MEMO = {}")})
+    for k in (1, 2):
+        model = type("Mine", (importlib.import_module("memo").Constant,), {"k": k, "__module__": "__main__"})
+        assert figures(measure(study({"M": model()}))) == {"M": k}
+
+
 def test_scikit_learns_settings_reach_the_worker_and_the_cache_key(measure):
     X, y = load_wine(return_X_y=True, as_frame=True)
     pick = FunctionTransformer(lambda table: table[["alcohol"]] if hasattr(table, "columns") else table)

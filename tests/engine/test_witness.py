@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -106,6 +107,16 @@ FILES = {
         "Pool(1).submit(Path('v.txt').read_text).result()",
     ),
     "listed": ("import glob", "len(glob.glob('tables/*'))"),
+    "asked_about": ("import os", "open('later.txt').read() if os.path.exists('later.txt') else 1"),
+    "only_asked_about": ("from pathlib import Path", "1 + Path('later.txt').is_file()"),
+    "asked_by_a_library": (
+        "def get():\n    try: return np.loadtxt('later.txt')\n    except OSError: return 1",
+        "get()",
+    ),
+    "appending": (
+        "def get(file):\n    file.seek(0)\n    return file.read()",
+        "get(open('v.txt', 'a+'))",
+    ),
     "once_absent": (
         "def get():\n    try: return open('later.txt').read()\n    except OSError: return 1",
         "get()",
@@ -165,6 +176,42 @@ def test_beside_a_config_only_the_files_that_were_imported_count(tmp_path, monke
     assert [part for part in after if before[part] != after[part]] == ["the file parts/answer.py"]
     write({"parts/answer.py": "V = 1"})
     assert cached(config) == {"Mine": 2}, "undoing an edit costs no fit"
+
+
+@pytest.mark.parametrize("start", ["Path(__file__).parent", "Path(__file__).parents[1]", "Path.cwd().parent"])
+def test_a_copy_of_a_study_reads_its_own_files(start, tmp_path, monkeypatch, measure):
+    source = constant(f"({start} / 'v.txt').read_text()", "from pathlib import Path")
+    config = study({"M": {"estimator": "mine.Constant"}})
+    for value in "12":
+        home = tmp_path / value
+        write({home / "code/mine.py": source, home / "code/v.txt": value, home / "v.txt": value})
+        monkeypatch.chdir(home / "code")
+        assert figures(measure(config)) == {"M": int(value)}
+        assert cached(config) == {"M": 2}
+
+
+@pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="no /dev/shm")
+def test_a_file_in_shared_memory_counts(tmp_path, monkeypatch, measure):
+    monkeypatch.chdir(tmp_path)
+    config = study({"M": {"estimator": "mine.Constant"}})
+    with tempfile.NamedTemporaryFile(dir="/dev/shm") as file:
+        write({"mine.py": constant(f"open({file.name!r}).read()"), file.name: "1"})
+        measure(config)
+        write({file.name: "2"})
+        assert cached(config) == {"M": 0}
+
+
+def test_a_module_whose_reader_cannot_be_watched_is_not_cached(tmp_path, monkeypatch, measure, caplog):
+    monkeypatch.chdir(tmp_path)
+    sources = {
+        "arrow.py": constant("csv.read_csv('v.csv')['v'][0].as_py()", "from pyarrow import csv"),
+        "frame.py": constant("read_v()", "import pandas\ndef read_v(): return pandas.read_csv('v.csv').v[0]"),
+    }
+    write(sources | {"v.csv": "v\n1\n"})
+    config = study({name: {"estimator": f"{name}.Constant"} for name in ("arrow", "frame")})
+    assert figures(measure(config)) == {"arrow": 1, "frame": 1}
+    assert cached(config) == {"arrow": 0, "frame": 2}
+    assert "arrow is not cached, because arrow.py uses read_csv" in caplog.text
 
 
 def test_the_environment_counts_and_a_fits_own_scratch_files_do_not(tmp_path, monkeypatch, measure):

@@ -100,6 +100,18 @@ def test_a_folder_with_other_files_is_not_replaced(folder, name):
     assert contents(folder) == before
 
 
+@pytest.mark.parametrize("name", ["ablation.tex", "methods.tex", "margins.csv", "figures/search-1.pdf"])
+def test_the_users_file_is_not_replaced_for_having_one_of_our_names(folder, name):
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text("mine")
+    before = contents(folder)
+    with pytest.raises(InputError, match="will not be replaced"):
+        write_results(lone(), folder)
+    with pytest.raises(InputError, match="will not be replaced"):
+        render_again(folder)
+    assert contents(folder) == before
+
+
 def test_places_that_are_refused_before_any_work(folder, tmp_path):
     with pytest.raises(InputError, match="--against"):
         check_writable(folder / "figures" / "..", against=folder)

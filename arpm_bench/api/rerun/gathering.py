@@ -16,7 +16,7 @@ from arpm_bench.config.mapping import read_mapping
 from arpm_bench.config.metric_entries import OwnMetric
 from arpm_bench.data.inputs import files_read
 from arpm_bench.data.readers.files import read_text, split_at_file
-from arpm_bench.locations import CONFIGS
+from arpm_bench.locations import ships
 from arpm_bench.metrics import Metric
 from arpm_bench.results.study import NeededFile
 
@@ -77,11 +77,6 @@ def gather_study(config: ConfigLike | None, experiment: Experiment) -> StudyFile
 def sha256_of(file: Path) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def ships(file: Path) -> bool:
-    """Whether a file comes with the package, and so needs no copy."""
-    return file.resolve().is_relative_to(CONFIGS)
 
 
 def _add_configs(study: StudyFiles, config: Path | Mapping[str, Any]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from arpm_bench.api.options import Options
 from arpm_bench.api.rerun.config_text import WrittenPath, with_paths, written_paths
-from arpm_bench.api.rerun.gathering import StudyFiles, ships
+from arpm_bench.api.rerun.gathering import StudyFiles
 from arpm_bench.api.rerun.layout import Layout
 from arpm_bench.api.rerun.software import Software, software_of
 from arpm_bench.config.extends import bundled_configs
@@ -17,7 +17,7 @@ from arpm_bench.data.readers.files import split_at_file
 from arpm_bench.engine.job import Job
 from arpm_bench.engine.reads import Read, names_of
 from arpm_bench.engine.session import changed_settings
-from arpm_bench.locations import expand_home
+from arpm_bench.locations import expand_home, ships
 from arpm_bench.results.study import REQUIREMENTS, STUDY, StoredStudy
 
 log = logging.getLogger(__name__)
@@ -37,8 +37,10 @@ def pack(
     """Make the files that a results folder gains. `read` is what each job's fits have read."""
     software = software_of(study, read, manifest["config"])
     requirements = {REQUIREMENTS: software.requirements().encode()}
+    digest = hashlib.sha256(requirements[REQUIREMENTS]).hexdigest()
     if study.config is None:
-        return PackedStudy(_described(manifest, StoredStudy(live=study.live)), requirements)
+        record = StoredStudy(live=study.live, requirements=digest)
+        return PackedStudy(_described(manifest, record), requirements)
 
     opened = {Path(name) for one in read.values() for name in names_of("file", one)}
     absolute = {file: _absolute_paths(text, opened) for file, text in study.configs.items()}
@@ -62,6 +64,7 @@ def pack(
         config=study.experiment.config_name if is_bundled else layout.of_file(study.config),
         bundled=is_bundled,
         files={place: hashlib.sha256(content).hexdigest() for place, content in stored.items()},
+        requirements=digest,
         needed={layout.of_file(file): one for file, one in study.data.items() if file not in contents},
         working_folder=layout.of_folder(working),
         import_path=[layout.of_folder(folder) for folder in software.import_path],

@@ -100,7 +100,10 @@ def _say_other_versions(folder: Path) -> None:
 
 
 def _with_stored(options: Options, study: StoredStudy, results: Results) -> Options:
-    """Lay the given options over the stored ones. Paths must hold in another working folder."""
+    """Lay the given options over the stored ones. Paths must hold in another working folder.
+
+    A rerun fits everything, or it might compare a cached result with itself.
+    """
     stored: dict[str, list[str]] = {}
     for flag, value in zip(study.flags[::2], study.flags[1::2], strict=False):
         stored.setdefault(flag.removeprefix("--"), []).append(value)
@@ -119,7 +122,7 @@ def _with_stored(options: Options, study: StoredStudy, results: Results) -> Opti
     return replace(
         options,
         flags=flags,
-        execution=replace(execution, sweeps=sweeps, timeout=timeout),
+        execution=replace(execution, fresh=True, sweeps=sweeps, timeout=timeout),
         out=options.out and options.out.absolute(),
         predictions=options.predictions or "predictions" in results.record.rows,
         all_readings=options.all_readings or study.all_readings,

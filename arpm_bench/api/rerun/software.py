@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arpm_bench import __version__
-from arpm_bench.api.rerun.gathering import StudyFiles, ships
+from arpm_bench.api.rerun.gathering import StudyFiles
 from arpm_bench.engine.fingerprints import LIBRARIES
 from arpm_bench.engine.job import Job
 from arpm_bench.engine.packages import is_covered, is_installed, roots, versions_behind
@@ -17,6 +17,7 @@ from arpm_bench.engine.reads import Read, names_of, source_files
 from arpm_bench.engine.user_parts import UserParts
 from arpm_bench.engine.worker import ask_a_worker
 from arpm_bench.engine.worker_process import read_on_import
+from arpm_bench.locations import ships
 from arpm_bench.user_code.files import UserCode, package_of
 from arpm_bench.user_code.metric_function import MetricFunction
 from arpm_bench.user_code.objects import references_in

@@ -12,9 +12,10 @@ from types import CodeType, FrameType
 from typing import Any
 
 from arpm_bench.engine.packages import is_covered, is_installed
-from arpm_bench.engine.reads import MISSING, module_state, source_digest, source_state
+from arpm_bench.engine.reads import MISSING, UNSEEN, module_state, source_digest, source_state
 from arpm_bench.engine.witness.readers import Reader, Readers
 from arpm_bench.user_code.files import Importer
+from arpm_bench.user_code.unwatched import unwatched_readers
 
 
 def watch_imports(readers: Readers) -> None:
@@ -59,13 +60,16 @@ def _watch_loading(readers: Readers, kind: Any) -> None:
         # Not from a .pyc file, which misses an edit of the same length within the same second.
         with readers.unwatched():
             source = loader.get_data(file)
-            _note_source(readers, sys._getframe(), name, Path(file), source)
-        return loader.source_to_code(source, file)
+            reader = _note_source(readers, sys._getframe(), name, Path(file), source)
+        code = loader.source_to_code(source, file)
+        for function in unwatched_readers(code):
+            reader.note(f"unseen {Path(file).name} uses {function}", UNSEEN)
+        return code
 
     kind.get_code = get_code
 
 
-def _note_source(readers: Readers, frame: FrameType, name: str, file: Path, source: bytes) -> None:
+def _note_source(readers: Readers, frame: FrameType, name: str, file: Path, source: bytes) -> Reader:
     readers.saw_user_code = True
     reader = readers.of_package(name.partition(".")[0]) if name in sys.modules else Reader()
     state = source_state(name, file, source)
@@ -75,6 +79,7 @@ def _note_source(readers: Readers, frame: FrameType, name: str, file: Path, sour
         reader.note(f"file {file}", source_digest(source))
     for keeper in readers.keepers(frame):
         keeper.imports.add(reader)
+    return reader
 
 
 def _note_import(readers: Readers, name: str, parent: str | None, members: Iterable[str]) -> None:

@@ -1,28 +1,30 @@
-"""Watching the files that are opened, the folders that are listed, and the environment."""
+"""Watching the files that are opened or asked about, the folders that are listed, and the environment."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
 from arpm_bench.engine.packages import is_installed
-from arpm_bench.engine.reads import MISSING, state_of, text_state
+from arpm_bench.engine.reads import MISSING, WORKING_FOLDER, state_of, text_state
 from arpm_bench.engine.witness.readers import Readers, callers, module_of
 
 _LOOKING_AROUND = ("importlib", "_frozen_importlib", "tempfile")
 """These list folders and read the environment for their own ends."""
 _OWN_BOOKKEEPING = ("linecache", "importlib.metadata", "numba.core.caching", "joblib._store_backends")
 """These open files to show a line of source, to find a version, and to keep a cache of their own."""
-_NOT_FILES = ("/dev/", "/proc/", "/sys/")
+_NOT_FILES = re.compile(r"/(dev(?!/shm/)|proc|sys)/")
 _COMPILED_COPIES = (".pyc", ".nbi", ".nbc")
-_WRITING = os.O_WRONLY | os.O_TRUNC | os.O_APPEND | os.O_EXCL
+_NOT_READING = os.O_WRONLY | os.O_TRUNC | os.O_EXCL
 
 
 def watch_files(readers: Readers) -> None:
-    """Add an audit hook, for the whole process."""
+    """Add an audit hook, and replace those functions of `os` that tell no hook, for the whole process."""
     handlers: dict[str, Callable[..., None]] = {
         "open": _opened,
         "os.listdir": _listed,
@@ -33,12 +35,29 @@ def watch_files(readers: Readers) -> None:
         "import": _loading_extension,
     }
 
-    def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in handlers and readers.watching:
+    def tell(handler: Callable[..., None], frame: FrameType, arguments: tuple[Any, ...]) -> None:
+        if readers.watching:
             with readers.unwatched(), suppress(OSError, ValueError):
-                handlers[event](readers, sys._getframe(1), *arguments)
+                handler(readers, frame, *arguments)
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in handlers:
+            tell(handlers[event], sys._getframe(1), arguments)
+
+    def watched(plain: Callable[..., Any], handler: Callable[..., None]) -> Any:
+        @wraps(plain)
+        def call(*arguments: Any, **options: Any) -> Any:
+            if options.get("dir_fd") is None:
+                tell(handler, sys._getframe(1), arguments)
+            return plain(*arguments, **options)
+
+        return call
 
     sys.addaudithook(hook)
+    os.stat = watched(os.stat, _asked_about)
+    os.access = watched(os.access, _asked_about)
+    os.getcwd = watched(os.getcwd, _asked_where)
+    os.supports_follow_symlinks.add(os.stat)  # shutil looks for it there.
 
 
 def watch_environment(readers: Readers, ignored: Collection[str]) -> None:
@@ -55,7 +74,8 @@ def watch_environment(readers: Readers, ignored: Collection[str]) -> None:
 
 
 def _opened(readers: Readers, frame: FrameType, path: Any, mode: Any, flags: int) -> None:
-    if flags & _WRITING:
+    is_new = flags & os.O_CREAT and not os.path.exists(path)  # noqa: PTH110 - it may be bytes.
+    if is_new or flags & _NOT_READING:
         _made(readers, frame, path)
     else:
         _note_file(readers, frame, path)
@@ -68,8 +88,24 @@ def _made(readers: Readers, frame: FrameType, path: Any, *details: Any) -> None:
         return
     readers.written.add(Path(name).absolute())
     for keeper in readers.keepers(frame):
-        if keeper.read.get(f"file {name}") == MISSING:
-            del keeper.read[f"file {name}"]
+        for entry in (f"file {name}", f"path {name}"):
+            if keeper.read.get(entry) == MISSING:
+                del keeper.read[entry]
+
+
+def _asked_about(readers: Readers, frame: FrameType, path: Any = None, *details: Any) -> None:
+    """Note whether a path exists. A library's question counts if it does not: no file is opened then."""
+    if not any(map(readers.is_users, callers(frame))) or _is_for_a_library(readers, frame):
+        return
+    if name := _input_name(readers, path):
+        state = state_of(f"path {name}")
+        if state == MISSING or _asked_by_user(readers, frame):
+            _note(readers, frame, f"path {name}", state)
+
+
+def _asked_where(readers: Readers, frame: FrameType) -> None:
+    if _asked_by_user(readers, frame):
+        _note(readers, frame, WORKING_FOLDER, text_state(str(readers.folder)))
 
 
 def _listed(readers: Readers, frame: FrameType, path: Any) -> None:
@@ -115,7 +151,7 @@ def _input_name(readers: Readers, path: Any) -> str:
         return ""
     given = Path(os.fsdecode(path))
     full = given.absolute()
-    if str(full).startswith(_NOT_FILES) or full.suffix in _COMPILED_COPIES or is_installed(str(full)):
+    if _NOT_FILES.match(str(full)) or full.suffix in _COMPILED_COPIES or is_installed(str(full)):
         return ""
     if not readers.written.isdisjoint([full, *full.parents]):
         return ""

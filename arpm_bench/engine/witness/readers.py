@@ -9,7 +9,17 @@ from pathlib import Path
 from types import FrameType
 
 from arpm_bench.engine.packages import is_covered, is_installed
-from arpm_bench.engine.reads import add_entry, merged, state_of
+from arpm_bench.engine.reads import (
+    WORKING_FOLDER,
+    Read,
+    add_entry,
+    is_on_disk,
+    merged,
+    names_of,
+    place_state,
+    state_of,
+    text_state,
+)
 from arpm_bench.user_code.files import Importer, UserCode
 
 _PLUMBING = frozenset({"cloudpickle", "joblib", "loky", "threadpoolctl"})
@@ -24,6 +34,8 @@ class Reader:
     installed: bool = False
     read: dict[str, str] = field(default_factory=dict)
     imports: set["Reader"] = field(default_factory=set)
+    from_config: bool = False
+    """Whether it lies beside a config, so that only a task of that config can import it."""
     stamps: dict[str, str] = field(default_factory=dict)
     """Of an installed package: the entries that stand for it in the `read` of whoever imports it."""
     compiled: bool = False
@@ -57,16 +69,18 @@ class Readers:
         self.folder = Path.cwd()
         self.search_path = list(sys.path)
         self.environment = environment
-        self._modules = {key: reader for key, reader in self._modules.items() if key == _key(reader.package)}
+        self._modules = {key: reader for key, reader in self._modules.items() if not reader.from_config}
         readers = _reached([*self._modules.values(), *self._sent.values()])
         read = merged([*(reader.read for reader in readers), *(reader.stamps for reader in readers)])
         with self.unwatched():
             return all(state_of(entry) == state for entry, state in read.items())
 
     def unload_user_modules(self) -> bool:
-        """Have the user's modules imported anew. False if this process cannot let go of them."""
-        installed = {key: reader for key, reader in self._modules.items() if reader.installed}
-        held = {other for reader in installed.values() for other in reader.imports}
+        """Have the user's modules imported anew. False if this process cannot let go of them.
+
+        What they have read still counts, since a library that they called may have kept it.
+        """
+        held = {other for reader in self._modules.values() if reader.installed for other in reader.imports}
         own = [reader for reader in self._modules.values() if not reader.installed]
         if any(reader.compiled or reader in held for reader in own):
             return False
@@ -74,7 +88,6 @@ class Readers:
         for name in list(sys.modules):
             if name.partition(".")[0] in packages:
                 del sys.modules[name]
-        self._modules = installed
         return True
 
     def begin_task(self, codes: Iterable[UserCode] = ()) -> None:
@@ -88,7 +101,20 @@ class Readers:
             for package in packages:
                 self.link(self.task, package)
         self.task.imports.update(self._sent[name] for name in sent if name in self._sent)
-        return merged(reader.read for reader in _reached([self.task]))
+        read = merged(reader.read for reader in _reached([self.task]))
+        with self.unwatched():
+            return read | self._places_behind(read)
+
+    def _places_behind(self, read: Read) -> dict[str, str]:
+        """List the folders from which an absolute path may have been made. A copy would make another."""
+        paths = [Path(entry.partition(" ")[2]) for entry in read if is_on_disk(entry)]
+        if not any(map(Path.is_absolute, paths)):
+            return {}
+        packages = {module.partition(".")[0] for module in names_of("module", read)}
+        places = {f"place {name}": place_state(name, self.codes, self.search_path) for name in packages}
+        if any(path.is_relative_to(self.folder) for path in paths):
+            places[WORKING_FOLDER] = text_state(str(self.folder))
+        return places
 
     def of_package(self, package: str, file: str = "") -> Reader:
         """Find the reader of a loaded top-level module, or of the one that `file` is about to become."""
@@ -97,7 +123,7 @@ class Readers:
             place = key[1]
             from_config = isinstance(getattr(sys.modules.get(package), "__loader__", None), Importer)
             installed = not from_config and (not place or is_installed(place))
-            self._modules[key] = Reader(package, installed)
+            self._modules[key] = Reader(package, installed, from_config=from_config)
         return self._modules[key]
 
     def of_frame(self, frame: FrameType) -> Reader | None:
