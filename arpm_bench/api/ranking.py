@@ -12,9 +12,9 @@ from arpm_bench.api.running import carry_out, require_data
 from arpm_bench.config.contender import (
     Contender,
     contest_config,
-    contest_errors,
     load_contest,
     may_have_task,
+    offline_advice,
     only_on,
     tasks_of,
 )
@@ -98,7 +98,7 @@ def choose_experiment(
         if len(suited) < len(sources):
             _say_left_out(len(sources) - len(suited))
         sources = suited
-        _require_suited(experiment, sources, contender)
+        _require_suited(experiment, sources)
     if not sources:
         raise InputError("no data set has published figures that this method can be set against.")
     rows = {source.name: known_rows(source) for source in sources}
@@ -130,10 +130,10 @@ def rank_contender(
     require_destination(options.out, experiment)
     log.info("%s", intention(experiment))
     experiment = _on_own_tasks(experiment, contender)
-    plan = _plan(experiment, contender, options)
+    plan = _plan(experiment, options)
     rows = {name: len(dataset.y) for name, dataset in plan.datasets.items()}
     if len(small := _within(rows, max_rows)) < len(rows):
-        plan = _plan(only_on(experiment, [*small, *plan.unavailable]), contender, options)
+        plan = _plan(only_on(experiment, [*small, *plan.unavailable]), options)
     scope = scope_of(experiment)
     # Every report of the folder then says how much of the benchmark this is.
     title = f"{contender.name} on {share_of(scope, len(plan.datasets))} (not an official rating)"
@@ -178,12 +178,11 @@ def _say_left_out(count: int) -> None:
     log.info("Left out %s of the other task. For both, give a classifier and a regressor.", others)
 
 
-def _require_suited(experiment: Experiment, sources: Sequence[DatasetEntry], contender: Contender) -> None:
+def _require_suited(experiment: Experiment, sources: Sequence[DatasetEntry]) -> None:
     """Refuse, before any download, an estimator that cannot give what a data set's metric needs."""
-    with contest_errors(contender):
-        for source in sources:
-            if len(kinds := experiment.config.kinds_of(source)) == 1:
-                experiment.methods_on(source.name, kinds[0])
+    for source in sources:
+        if len(kinds := experiment.config.kinds_of(source)) == 1:
+            experiment.methods_on(source.name, kinds[0])
 
 
 def _as_stored(plan: Plan, title: str) -> Plan:
@@ -206,8 +205,8 @@ def _within(rows: Mapping[str, int | None], max_rows: int | None) -> list[str]:
     return names
 
 
-def _plan(experiment: Experiment, contender: Contender, options: Options) -> Plan:
-    with contest_errors(contender):
+def _plan(experiment: Experiment, options: Options) -> Plan:
+    with offline_advice():
         plan = make_plan(experiment, options.execution.sweeps)
         # With no flags, even a set that was asked for by name is only left out.
         require_data(plan, Flags())

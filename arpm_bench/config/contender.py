@@ -93,7 +93,7 @@ def load_contest(benchmark: ConfigLike, contender: Contender | None, flags: Flag
     """Load `contest_config`, with only the contender to run, and any methods that the flags add."""
     if contender:
         flags = replace(flags, methods=[contender.name, *flags.methods])
-    with contest_errors(contender):
+    with offline_advice():
         experiment = load_experiment(contest_config(benchmark, contender), flags)
     if experiment.config.published is None:
         raise InputError("the published figures are of another metric. Leave out --metric.")
@@ -106,20 +106,13 @@ def load_contest(benchmark: ConfigLike, contender: Contender | None, flags: Flag
 
 
 @contextmanager
-def contest_errors(contender: Contender | None) -> Iterator[None]:
-    """Word errors for someone who wrote no config: a mistake in their estimator has no file and line."""
+def offline_advice() -> Iterator[None]:
+    """Suggest a benchmark that ships, if something cannot be downloaded."""
     try:
         yield
     except UnavailableError as error:
         advice = "With no network, try a benchmark that ships with its data: `arpm-bench rank table2`."
         raise UnavailableError(f"{error}\n{advice}") from None
-    except InputError as error:
-        if contender is None:
-            raise
-        _, about, rest = str(error).partition(f'method "{contender.name}"')
-        if not about:
-            raise
-        raise InputError(about + rest.replace("beside the config", "in the working folder")) from None
 
 
 def _name_taken(contender: Contender) -> InputError:

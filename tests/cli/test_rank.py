@@ -131,7 +131,7 @@ def test_with_no_estimator_the_published_columns_are_rated_alone(call, tmp_path)
         (["table2", NB], {"max_rows": 10}, "every data set has more rows"),
         (["table2", NB], {"metric": "mcc"}, "of another metric"),
         (["table2", NB], {"datasets": "iris"}, "no data set has published figures"),
-        (["table2", "absent.Model"], {}, '^method "Model": no module .* in the working folder'),
+        (["table2", "absent.Model"], {}, 'method "Model": no module .* in the working folder'),
         (["table2", NB], {"input": "cooked"}, "prepared or raw"),
     ],
 )
