@@ -190,7 +190,7 @@ sets:
       sha256:
         - a166a3e7a6f4dc41aaaedc59a107e57d8adcaeb8821f0873d756982f1ea74c92
     oddities:
-      - The class is a train/test selector, not a diagnosis, as in both papers (McDermott and Forsyth 2016).
+      - The class is a train/test selector, not a diagnosis, though papers use it as one (McDermott and Forsyth 2016).
 
   pendigits:
     title: Pen-based handwritten digits

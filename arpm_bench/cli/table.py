@@ -1,75 +1,48 @@
 """`arpm-bench table`, and the options that say how to read a table."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from arpm_bench.cli.options import chosen, option, with_options
 from arpm_bench.errors import InputError
 
 if TYPE_CHECKING:
     from arpm_bench.published.choices import Choices
 
 
-def _option(flag: str, metavar: str | None, text: str) -> Any:
-    return typer.Option(
-        flag, metavar=metavar, help=text, show_default=False, rich_help_panel="How to read the table"
-    )
-
-
 FORMATS = "CSV, Markdown, LaTeX, PDF, HTML, xlsx, Weka's output or text from a PDF"
-MethodsInRows = Annotated[bool, _option("--methods-in-rows", None, "Each row is a method.")]
-MethodsInColumns = Annotated[bool, _option("--methods-in-columns", None, "Each column is a method.")]
-Part = Annotated[
-    list[str] | None, _option("--part", "NAME", "Of several metrics or blocks, the one to read. Repeatable.")
-]
-Number = Annotated[
-    str | None,
-    _option(
-        "--table", "N", "Of several tables or sheets, the one to read. In PDF and HTML, the paper's number."
+_option = partial(option, "How to read the table")
+TABLE = {
+    "methods_in_rows": _option(bool, "--methods-in-rows", None, "Each row is a method."),
+    "methods_in_columns": _option(bool, "--methods-in-columns", None, "Each column is a method."),
+    "part": _option(
+        list[str], "--part", "NAME", "Of several metrics or blocks, the one to read. Repeatable."
     ),
-]
-Column = Annotated[
-    str | None, _option("--column", "NAME", "The column of a long table that holds the scores.")
-]
-Page = Annotated[int | None, _option("--page", "N", "The page of a PDF that has the table, counted from 1.")]
-DatasetColumn = Annotated[
-    str | None, _option("--dataset-column", "NAME", "The column of a long table that names the data sets.")
-]
-MethodColumn = Annotated[
-    str | None, _option("--method-column", "NAME", "The column of a long table that names the methods.")
-]
-DecimalMark = Annotated[str | None, _option("--decimal", "MARK", "The decimal mark: a point or a comma.")]
-Ignore = Annotated[list[str] | None, _option("--ignore", "NAME", "Leave out a row or column. Repeatable.")]
-Keep = Annotated[
-    list[str] | None, _option("--keep", "NAME", "Read what looks like a size or a summary. Repeatable.")
-]
+    "table": _option(str, "--table", "N", "The table or sheet to read. In PDF and HTML, the paper's number."),
+    "column": _option(str, "--column", "NAME", "The column of a long table that holds the scores."),
+    "ignore": _option(list[str], "--ignore", "NAME", "Leave out a row or column. Repeatable."),
+    "keep": _option(list[str], "--keep", "NAME", "Read what looks like a size or a summary. Repeatable."),
+    "page": _option(int, "--page", "N", "The page of a PDF that has the table, counted from 1."),
+    "dataset_column": _option(str, "--dataset-column", "NAME", "A long table's column of data sets."),
+    "method_column": _option(str, "--method-column", "NAME", "A long table's column of methods."),
+    "decimal": _option(str, "--decimal", "MARK", "The decimal mark: a point or a comma."),
+}
 
 
-def table(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help=f"{FORMATS}.")],
-    methods_in_rows: MethodsInRows = False,
-    methods_in_columns: MethodsInColumns = False,
-    part: Part = None,
-    number: Number = None,
-    column: Column = None,
-    ignore: Ignore = None,
-    keep: Keep = None,
-    page: Page = None,
-    dataset_column: DatasetColumn = None,
-    method_column: MethodColumn = None,
-    decimal: DecimalMark = None,
-) -> None:
+@with_options(TABLE)
+def table(file: Annotated[Path, typer.Argument(metavar="FILE", help=f"{FORMATS}.")], **given: Any) -> None:
     """Print a paper's table as it is read: CSV, with the data sets in the rows. Or list a PDF's tables."""
-    choices = choices_in(locals())
     from arpm_bench.published.scores import table_or_listing
 
-    print(table_or_listing(file, choices), end="")
+    print(table_or_listing(file, choices_from(given)), end="")
 
 
-def choices_in(given: Mapping[str, Any]) -> "Choices":
-    """Turn a command's arguments into the choices that the library takes."""
+def choices_from(given: Mapping[str, Any]) -> "Choices":
+    """Turn those of `TABLE` that a command was given into the choices that the library takes."""
     from arpm_bench.published.choices import Choices
 
     in_rows, in_columns = given["methods_in_rows"], given["methods_in_columns"]
@@ -77,11 +50,7 @@ def choices_in(given: Mapping[str, Any]) -> "Choices":
         raise InputError("--methods-in-rows and --methods-in-columns contradict each other. Give one.")
     if given["decimal"] not in (None, ".", ","):
         raise InputError("--decimal is a point or a comma. Write --decimal . or --decimal ,")
-    return Choices(
-        table=given["number"],
-        part=given["part"] or (),
-        methods_in="rows" if in_rows else "columns" if in_columns else None,
-        ignore=given["ignore"] or (),
-        keep=given["keep"] or (),
-        **{key: given[key] for key in ("column", "page", "dataset_column", "method_column", "decimal")},
-    )
+    keywords = chosen(given, TABLE.keys() - {"methods_in_rows", "methods_in_columns"})
+    if in_rows or in_columns:
+        keywords["methods_in"] = "rows" if in_rows else "columns"
+    return Choices(**keywords)

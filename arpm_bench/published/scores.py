@@ -78,7 +78,8 @@ def read_directed_scores(path: Path, choices: Choices | None = None, lower_is_be
         if metric and not arrow and direction(metric) != (-1 if lower[name] else 1):
             taken = "lower" if lower[name] else "higher"
             log.warning("%s: %s is taken as better on %s. If not, add an arrow.", path, taken, quoted(name))
-    heading = table.measure or f"{table.corner} {table.caption}"
+    # A heading such as "Test" leaves the direction to the caption.
+    heading = table.measure if direction(table.measure) else f"{table.measure} {table.corner} {table.caption}"
     if not any(lower.values()) and (mentions(heading, LOSSES | {"time", "runtime", "ce"}) or "↓" in heading):
         log.warning("%s: the table seems to hold errors. If so, pass --lower-is-better.", table.path)
     return Scores(_frame(table), lower, metrics)

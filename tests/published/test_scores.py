@@ -69,3 +69,15 @@ def test_a_row_of_averages_is_no_data_set(read, caplog):
 def test_mistakes(read, text, options, message):
     with pytest.raises(InputError, match=message):
         read(text, **options)
+
+
+@pytest.mark.parametrize(("part", "warns"), [("Test", True), ("Accuracy", False)])
+def test_a_heading_with_no_direction_leaves_it_to_the_caption(tmp_path, caplog, part, warns):
+    path = tmp_path / "t.tex"
+    path.write_text(
+        r"\begin{table}\caption{Average errors, and accuracy.}\begin{tabular}{lrrrr}"
+        r"& \multicolumn{2}{c}{Test} & \multicolumn{2}{c}{Accuracy} \\ Data set & A & B & A & B \\"
+        r"iris & 4 & 5 & 96 & 95 \\ wine & 2 & 3 & 98 & 97 \end{tabular}\end{table}"
+    )
+    read_scores(path, Choices(part=[part]))
+    assert ("seems to hold errors" in caplog.text) == warns
