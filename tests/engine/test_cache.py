@@ -161,3 +161,12 @@ def test_failures_are_not_cached_and_fresh_leaves_nothing_old_to_resume_from(tmp
         (tmp_path / "limit").write_text("x" * limit)
         assert measure(config, fresh=fresh).summary["status"][0] == ("failed" if limit == 2 else "ok")
         assert cached(config) == [kept]
+
+
+def test_a_note_is_no_task_and_a_damaged_one_is_absent():
+    with closing(Cache()) as cache:
+        cache.write_note("lengths", [4, 8])
+        assert (cache.read_note("lengths"), cache.usage().tasks) == ([4, 8], 0)
+        with closing(sqlite3.connect(cache.path)) as file, file:
+            file.execute("UPDATE notes SET value = ?", [b"[4, 9]"])
+        assert cache.read_note("lengths") is None
