@@ -2,16 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from arpm_bench.engine.job import Job
 from arpm_bench.engine.runner import Runner
 from arpm_bench.engine.task.batches import is_exact
-from arpm_bench.engine.task.task import Outcome
 from arpm_bench.method import digest_of
-
-_ENTRY = "figure"
-"""What the cache calls an entry that is no task."""
 
 
 def resumed(job: Job, runner: Runner) -> Job:
@@ -22,9 +16,8 @@ def resumed(job: Job, runner: Runner) -> Job:
     if job.sweeps and not is_exact(job.method):
         return job
     key, length = digest_of(["lengths of the search", _first(job, 2).key]), len(job.method.points)
-    noted = runner.cache.read(key).get(_ENTRY)
-    lengths = set(noted.predictions()["values"].tolist()) if noted else set()
-    runner.cache.write(key, _ENTRY, Outcome.of({"values": np.array(sorted({*lengths, length}))}))
+    lengths = runner.cache.read_note(key) or []
+    runner.cache.write_note(key, sorted({*lengths, length}))
     for shorter in sorted((other for other in lengths if other < length), reverse=True):
         if any(earlier := runner.cached(_first(job, shorter))):
             return replace(job, earlier=earlier)
