@@ -18,10 +18,17 @@ BIN = os.environ.get("MANUAL_BIN", "")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
+def words_of(text):
+    """Leave out the line breaks and the rules, which follow the terminal's width."""
+    return " ".join(text.replace("─", "").split())
+
+
 @pytest.mark.skipif(not BIN, reason="set MANUAL_BIN to the bin folder of an installation, as .ci/run does")
 @pytest.mark.parametrize(
     ("page", "expected"),
     [
+        ("reviewer", ["SVM is a weak rival"]),
+        ("author", ["Check passed"]),
         ("compare", ["Mine", "PCA+LR", "read 106 rows"]),
         ("python", ["Logistic", "truth", "learning_rate"]),
         ("check", ["1 match"]),
@@ -36,6 +43,9 @@ def test_a_page_works_as_typed_in_an_empty_folder(tmp_path, page, expected):
     for name, language, body in re.findall(r"(?s)(?:this as\s`(\S+)`[^`]*)?```(\w+)\n(.*?)```", text):
         if name:
             (tmp_path / name).write_text(body, encoding="utf-8")
+            continue
+        if language == "text":  # The page quotes what the commands above it printed.
+            assert words_of(body) in words_of(output)
             continue
         command = {"sh": ["sh", "-ec", body], "python": [Path(BIN, "python"), "-c", body]}[language]
         run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
