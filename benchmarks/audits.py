@@ -14,6 +14,7 @@ from typing import Any
 from arpm_bench.api.auditing import audit
 from arpm_bench.auditing.findings import Rival
 from arpm_bench.auditing.reruns import Reruns
+from arpm_bench.auditing.setting import Setting
 from arpm_bench.engine.fingerprints import hardware, libraries
 from arpm_bench.report.audit import ReportedAudit, margin_table
 from arpm_bench.report.document import Block
@@ -53,7 +54,7 @@ def _audit(config: str) -> ReportedAudit:
     """Read one stored audit back."""
     stored = _stored()[config]
     rivals = {key: [_rival(one) for one in stored[key]] for key in ("rivals", "printed_rivals")}
-    values = stored | rivals | {"reruns": Reruns(**stored["reruns"])}
+    values = stored | rivals | {"reruns": Reruns(**stored["reruns"]), "setting": Setting(**stored["setting"])}
     return ReportedAudit(**{field.name: values[field.name] for field in fields(ReportedAudit)})
 
 

@@ -11,6 +11,7 @@ from arpm_bench.analysis.recording import majority_share
 from arpm_bench.analysis.tabulation import summarise
 from arpm_bench.auditing.planning import AuditPlan, Entrant, RivalKind
 from arpm_bench.auditing.reruns import Reruns, compare_reruns
+from arpm_bench.auditing.setting import Setting, setting_of
 from arpm_bench.auditing.weakness import Gain, gain_of
 from arpm_bench.comparison.long_table import Scale, Score, long_table
 from arpm_bench.comparison.majority import majority_columns
@@ -72,8 +73,9 @@ class Audit:
     """The columns whose grid point was chosen with the test rows, as the config asks."""
     not_run: Sequence[str]
     """The paper's other columns, printed or not."""
+    setting: Setting
     departures: Sequence[str]
-    """How the splits differ from the paper's."""
+    """How the splits differ from the config's."""
     searches: str
     """How the repairs and the standard methods were tuned."""
     notes: Sequence[str]
@@ -122,6 +124,7 @@ def carry_out_audit(planned: AuditPlan, runner: Runner) -> Audit:
         reruns=reruns,
         tuned_on_test=[entrant.name for entrant in configured if _is_tuned_on_test(planned, entrant)],
         not_run=not_run,
+        setting=setting_of(planned),
         departures=planned.departures,
         searches=planned.searches,
         notes=[

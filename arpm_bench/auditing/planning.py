@@ -59,7 +59,7 @@ class AuditPlan:
     rivals: Sequence[Entrant]
     splits: Mapping[str, Splits]
     departures: Sequence[str]
-    """How the splits differ from the paper's."""
+    """How the splits differ from the config's."""
     notes: Sequence[str]
 
     @property

@@ -84,6 +84,8 @@ class Experiment:
     """The user's metrics, by name."""
     rivals: tuple[str, ...] = ()
     """Under `published.rivals`, the published columns that this run does not measure."""
+    table_datasets: int = 0
+    """The data sets that the published table has, with any that the config does not run."""
     unread: tuple[str, ...] = ()
     """A sentence for each published row that names one of the config's data sets, and gave no figures."""
     files: tuple[Path, ...] = ()

@@ -108,6 +108,7 @@ def with_figures(
         config=config.model_copy(update=update),
         figures=figures,
         rivals=tuple(not_run) if published.rivals else (),
+        table_datasets=table.n_datasets,
         unread=table.unread,
     )
 

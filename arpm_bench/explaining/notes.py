@@ -16,7 +16,8 @@ def notes_on(experiment: Experiment, job: Job) -> Iterator[str]:
     figure = experiment.figures[job.dataset.name, job.name]
     decimals = exact_decimals(figure)
     printed = f"{figure.mean:g}" if decimals is None else f"{figure.mean:.{decimals}f}"
-    subject = f"{job.dataset.name}: the published {printed}"
+    label = experiment.source(job.dataset.name).label or job.dataset.name
+    subject = f"{label}: the published {printed}"
     baseline = _majority_figure(job)
     if is_exact(baseline, figure):
         yield f"{subject} is just what always answering the largest class gets."

@@ -70,6 +70,8 @@ class PublishedFigures:
     """The table's methods that the config does not have."""
     unread: tuple[str, ...] = ()
     """A sentence for each line that starts with one of the config's data sets, but gave no figures."""
+    n_datasets: int = 0
+    """The table's data sets, with those that `subset` or a reader leaves out."""
 
 
 def read_published(
@@ -94,6 +96,7 @@ def read_published(
         stored = stored_figures(published).items()
         cells = [(0, key, figure) for key, figure in stored if set(key).isdisjoint(published.ignore)]
         figures = _matched(cells, path, rows, columns, published)
+        in_table = {dataset for _, (dataset, _), _ in cells}
     else:
         options = published.model_dump(include={field.name for field in fields(Choices)})
         options["part"] = [published.part] if isinstance(published.part, str) else published.part
@@ -105,8 +108,9 @@ def read_published(
         metrics = {name: metric if isinstance(metric, Metric) else metric(name) for name, _ in entries}
         figures = to_figures(entries, table, published, metrics)
         unread = table.unread
+        in_table = {entry.dataset for entry in table.entries}
     rivals = dict.fromkeys(method for _, method in figures if method not in methods)
-    return PublishedFigures(figures, tuple(rivals), unread)
+    return PublishedFigures(figures, tuple(rivals), unread, len(in_table))
 
 
 def read_figures(

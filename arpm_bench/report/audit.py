@@ -143,23 +143,33 @@ def _all_of(parts: Sequence[str]) -> str:
 
 
 def _what_was_run(found: Audit) -> list[str]:
-    sets = f"{counted(len(found.cells), 'data set')} ({listed(found.cells)})"
-    unit = unit_in_words(found.relative)
+    setting = found.setting
+    sets = counted(len(found.cells), "data set")
+    is_part = len(found.cells) < setting.table_datasets
+    if is_part:
+        sets = f"{len(found.cells)} of the table's {setting.table_datasets} data sets"
+    names = listed(setting.labels[name] for name in found.cells)
     sentences = [
-        f"I checked the margin of {found.method} over its rivals with arpm-bench {__version__}, on {sets}.",
-        f"Margins are by {listed(found.metrics)}, {unit}, with a 95% interval over the data sets; "
-        f"a positive one favours {found.method}.",
+        f"I checked the margin of {found.method} over its rivals with arpm-bench {__version__}, "
+        f"on {sets} ({names}), using {_all_of(setting.splits)}.",
+        f"Margins are by {listed(found.metrics)}, {unit_in_words(found.relative)}, with a 95% interval over "
+        f"the data sets; a positive one favours {found.method}.",
     ]
+    if setting.table:
+        scope = ", and the printed margins are over those data sets alone" if is_part else ""
+        sentences.append(f"The printed figures are from {setting.table.rstrip('.')}{scope}.")
     if found.printed:
         sentences.append(
             f"{found.method} was not rerun: its figures are as printed, and come from other splits."
         )
-    stand_ins = [f"{rival.estimator} for {rival.name}" for rival in _of_kind(found, "as-configured")]
-    if stand_ins:
-        sentences.append(f"The stand-ins for the paper's rivals were {_all_of(stand_ins)}.")
+    if stand_ins := [f"for {name}, {text}" for name, text in setting.stand_ins.items()]:
+        sentences.append(f"The stand-ins for the paper's rivals were: {'; '.join(stand_ins)}.")
     if found.reruns.judged:
         figures = out_of(found.reruns.reproduced, found.reruns.judged, "published figure")
-        sentences.append(f"The reruns reproduce {figures}.")
+        caveat = (
+            ", within a tolerance that fewer splits than the config's can widen" if found.departures else ""
+        )
+        sentences.append(f"The reruns reproduce {figures}{caveat}.")
     return sentences
 
 
@@ -226,13 +236,6 @@ def _why_incomparable(found: Audit) -> str:
 
 
 def _conclusion(found: Audit) -> list[str]:
-    """Count each rival once. The margin over it is supported only if it is so with and without repairs."""
-    supports: dict[str, set[str]] = {}
-    for rival in (*found.rivals, *found.printed_rivals):
-        name = _STANDARD_WORDS[rival.name] if rival.kind == "standard" else rival.name
-        supports.setdefault(name, set()).add(rival.support)
-    beaten = [name for name, own in supports.items() if own == {"supported"}]
-    ahead = [name for name, own in supports.items() if "contradicted" in own]
     if found.printed and not found.reruns.comparable:
         return [
             f"No conclusion follows from setting the printed {found.method} against what I ran, "
@@ -240,19 +243,44 @@ def _conclusion(found: Audit) -> list[str]:
         ]
     if len(found.cells) < 2:
         return ["One data set gives no interval, so no margin is supported or contradicted."]
+    rivals = [*found.rivals, *found.printed_rivals]
+    papers = [rival for rival in rivals if rival.kind != "standard"]
+    sentences = [
+        *_standing(found.method, papers, "of the paper's rivals"),
+        *_standing(found.method, _of_kind(found, "standard"), "of the standard methods"),
+    ]
+    if {rival.support for rival in rivals} == {"supported"}:
+        sentences.append("So the margin survives.")
+    return sentences
+
+
+def _standing(method: str, rivals: Sequence[Rival], group: str) -> list[str]:
+    """Count each rival once. The margin over it is supported only if it is so with and without repairs."""
+    supports: dict[str, set[str]] = {}
+    for rival in rivals:
+        name = _STANDARD_WORDS[rival.name] if rival.kind == "standard" else rival.name
+        supports.setdefault(name, set()).add(rival.support)
+    beaten = [name for name, own in supports.items() if own == {"supported"}]
+    ahead = [name for name, own in supports.items() if "contradicted" in own]
+    if not supports:
+        return []
+    if not beaten and not ahead:
+        return [f"{method} is not clearly ahead of or behind any {group}."]
     if len(beaten) == len(supports):
-        return [f"So the margin survives: {found.method} is clearly ahead of all {len(supports)} rivals."]
-    names = f" ({listed(beaten)})" if beaten else ""
-    behind = f"clearly behind {listed(ahead)}" if ahead else "clearly behind none"
-    rest = "; the other margins are inconclusive" if len(beaten) + len(ahead) < len(supports) else ""
-    count = f"{len(beaten) or 'none'} of the {len(supports)} rivals"
-    return [f"So {found.method} is clearly ahead of {count}{names}, and {behind}{rest}."]
+        return [f"{method} is clearly ahead of all {group}."]
+    count = f"{len(beaten)} {group} ({listed(beaten)})" if beaten else f"none {group}"
+    text = f"{method} is clearly ahead of {count}"
+    if ahead:
+        text += f", and clearly behind {listed(ahead)}"
+    if undecided := len(supports) - len(beaten) - len(ahead):
+        text += f"; against {undecided} the margin is inconclusive"
+    return [f"{text}."]
 
 
 def _caveats(found: Audit) -> list[str]:
     sentences = [f"The searches that I added are light ({found.searches}), and never see test rows."]
     if found.departures:
-        sentences.append(f"The splits differ from the paper's protocol: {listed(found.departures)}.")
+        sentences.append(f"The splits differ from the config's: {listed(found.departures)}.")
     if found.tuned_on_test:
         names = _all_of(found.tuned_on_test)
         sentences.append(

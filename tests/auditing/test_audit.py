@@ -87,7 +87,7 @@ def test_the_manuals_review_works_as_typed(call, tmp_path):
     assert found["rivals"][1]["published"] is None
     for words in (
         "as printed, and come from other splits",
-        "SVC for SVM",
+        "for SVM, SVC();",
         "of 6 published figures",
         "weak rival",
     ):
@@ -148,6 +148,32 @@ def printed_audit(tmp_path, raised_by):
     return arpm_bench.audit(
         study({"NB": GaussianNB()}, datasets=datasets, published=published), "Mine", jobs=1
     )
+
+
+def test_the_paragraph_says_what_part_of_which_table_was_run_and_how(tmp_path):
+    (tmp_path / "p.csv").write_text("dataset,Mine,SVM\nWine,97.5,98.1\nIris,95.5,96.1\nMars,70.1,60.2")
+    svm = {
+        "estimator": "sklearn.svm.SVC",
+        "params": {"C": 2},
+        "scale": "standard",
+        "grid": {"gamma": [0.1, 1]},
+    }
+    config = {
+        "datasets": [{"name": "wine", "label": "Wine"}, {"name": "iris", "label": "Iris"}],
+        "cv": {"folds": 2, "repeats": 3},
+        "published": {"path": tmp_path / "p.csv", "subset": True, "source": "Table 4 of the paper"},
+        "methods": {"Mine": GaussianNB(), "SVM": svm},
+    }
+    paragraph = arpm_bench.audit(config, "Mine", jobs=1).paragraph
+    for words in (
+        "2 of the table's 3 data sets (Wine and Iris), using 2-fold stratified cross-validation",
+        "from Table 4 of the paper, and the printed margins are over those data sets alone",
+        "for SVM, SVC(C=2) on standardised input, tuning gamma",
+        "a tolerance that fewer splits than the config's can widen",
+        "differ from the config's: 1 of the 3 repeats",
+        "Mine is not clearly ahead of or behind any of the paper's rivals.",
+    ):
+        assert words in paragraph
 
 
 def test_a_rival_that_is_only_printed_counts(tmp_path):
