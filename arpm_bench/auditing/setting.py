@@ -17,7 +17,9 @@ class Setting:
     table: str
     """Where the published figures come from. Empty if there are none."""
     table_datasets: int
-    """The data sets that the published table has."""
+    """The data sets that the published table has, but for any that are ignored."""
+    ignored: Sequence[str]
+    """The table's rows and columns that the config lists under `ignore`."""
     labels: Mapping[str, str]
     """Each data set's name as tables print it."""
     splits: Sequence[str]
@@ -40,6 +42,7 @@ def setting_of(planned: AuditPlan) -> Setting:
     return Setting(
         table=table,
         table_datasets=experiment.table_datasets,
+        ignored=published.ignore if published else (),
         labels={name: experiment.source(name).label or name for name in planned.splits},
         splits=[description for description, _ in protocols.most_common()],
         stand_ins={one.name: _stand_in(one) for one in planned.rivals if one.kind == "as-configured"},

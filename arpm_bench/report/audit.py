@@ -158,6 +158,8 @@ def _what_was_run(found: Audit) -> list[str]:
     if setting.table:
         scope = ", and the printed margins are over those data sets alone" if is_part else ""
         sentences.append(f"The printed figures are from {setting.table.rstrip('.')}{scope}.")
+    if setting.ignored:
+        sentences.append(f"I left {listed(setting.ignored)} out of the table, and out of these counts.")
     if found.printed:
         sentences.append(
             f"{found.method} was not rerun: its figures are as printed, and come from other splits."

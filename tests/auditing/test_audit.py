@@ -151,7 +151,9 @@ def printed_audit(tmp_path, raised_by):
 
 
 def test_the_paragraph_says_what_part_of_which_table_was_run_and_how(tmp_path):
-    (tmp_path / "p.csv").write_text("dataset,Mine,SVM\nWine,97.5,98.1\nIris,95.5,96.1\nMars,70.1,60.2")
+    (tmp_path / "p.csv").write_text(
+        "dataset,Mine,SVM\nWine,97.5,98.1\nIris,95.5,96.1\nMars,70.1,60.2\nMoon,71.5,62.5"
+    )
     svm = {
         "estimator": "sklearn.svm.SVC",
         "params": {"C": 2},
@@ -161,13 +163,19 @@ def test_the_paragraph_says_what_part_of_which_table_was_run_and_how(tmp_path):
     config = {
         "datasets": [{"name": "wine", "label": "Wine"}, {"name": "iris", "label": "Iris"}],
         "cv": {"folds": 2, "repeats": 3},
-        "published": {"path": tmp_path / "p.csv", "subset": True, "source": "Table 4 of the paper"},
+        "published": {
+            "path": tmp_path / "p.csv",
+            "subset": True,
+            "ignore": ["Moon"],
+            "source": "Table 4 of the paper",
+        },
         "methods": {"Mine": GaussianNB(), "SVM": svm},
     }
     paragraph = arpm_bench.audit(config, "Mine", jobs=1).paragraph
     for words in (
         "2 of the table's 3 data sets (Wine and Iris), using 2-fold stratified cross-validation",
         "from Table 4 of the paper, and the printed margins are over those data sets alone",
+        "I left Moon out of the table",
         "for SVM, SVC(C=2) on standardised input, tuning gamma",
         "a tolerance that fewer splits than the config's can widen",
         "differ from the config's: 1 of the 3 repeats",
