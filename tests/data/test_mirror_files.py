@@ -34,7 +34,9 @@ def test_delimited_files_agree_with_pandas(mirror):
     for path, shape in zip(paths, SHAPES.values(), strict=True):
         dataset = load(Source(path=path, target=1 if path.stem == "wine" else None))
         assert (*dataset.X.shape, len(dataset.classes)) == shape, path
-        layout = {"sep": r"\s+"} if path.stem == "pop_failures" else {"header": None}
+        layout = {"header": None}
+        if path.stem == "pop_failures":  # pandas 2 rounds its long decimals otherwise than Python.
+            layout = {"sep": r"\s+", "converters": dict.fromkeys(range(2, 20), float)}
         frame = pd.read_csv(path, comment="@", na_values="?", **layout)
         classes = frame.pop(frame.columns[0 if path.stem == "wine" else -1]).astype(str)
         expected = frame.astype(object).where(frame.notna(), None).assign(y=classes)

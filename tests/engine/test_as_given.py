@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import sklearn
 from scipy.stats import loguniform
 from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin
@@ -66,6 +67,8 @@ def test_a_precomputed_kernel_has_its_columns_split_too(scores, estimator):
 def test_an_inner_splitter_gets_the_groups(scores, in_a_grid, caplog):
     method = estimator = GridSearchCV(KNeighborsClassifier(), NEIGHBOURS, cv=GroupKFold(2))
     if in_a_grid:
+        if sklearn.__version__.startswith("1.6."):
+            pytest.skip("This release does not route groups to an RFECV in a pipeline.")
         pipeline = make_pipeline(RFECV(RidgeClassifier(), step=3, cv=GroupKFold(2)), KNeighborsClassifier())
         grid = {"kneighborsclassifier__n_neighbors": [1, 15]}
         method, estimator = (

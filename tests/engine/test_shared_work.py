@@ -103,7 +103,7 @@ def test_an_early_step_is_fitted_once_for_each_setting_of_it_and_those_before():
         ("c", Noisy("c")),
         ("m", Greedy()),
     ]
-    grids = [{"b__size": [0.1, 2.0], "m__C": [0.1, 1.0]}, {"b__size": [0.1], "m__tol": [0.1]}]
+    grids = [{"b__size": [0.1, 2.0], "m__tol": [1e-4, 0.01]}, {"b__size": [0.1], "m__tol": [0.1]}]
     assert_as_alone(Pipeline(steps), grids)
     assert FITS == {"a": 1, "b": 2, "c": 2}
 
@@ -159,7 +159,7 @@ def test_steps_may_pass_on_sparse_rows_or_lists():
     bins = KBinsDiscretizer(3, strategy="uniform")
     assert_as_alone(Pipeline([("a", bins), ("m", KNeighborsClassifier())]), {"m__n_neighbors": [1, 4]})
     listed = FunctionTransformer(lambda rows: np.asarray(rows).tolist())
-    assert_as_alone(Pipeline([("a", listed), ("m", LogisticRegression())]), {"m__C": [0.1, 1]})
+    assert_as_alone(Pipeline([("a", listed), ("m", LogisticRegression())]), {"m__tol": [1e-4, 0.1]})
 
 
 def test_a_failing_step_or_size_fails_only_its_own_points():

@@ -82,7 +82,8 @@ def _first_copies(X: NDArray[np.float64]) -> NDArray[np.intp]:
     blocks = np.array_split(X, X.size // BLOCK_CELLS + 1)
     checksums = np.concatenate([comparable(block).view(np.uint64) @ weights for block in blocks])
     ordered = np.sort(checksums)
-    alike = np.flatnonzero(np.isin(checksums, ordered[1:][ordered[1:] == ordered[:-1]]))
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    alike = np.flatnonzero(np.isin(checksums, repeated, kind="sort"))  # NumPy 2.0.0's table overflows.
     originals, first = np.arange(len(X)), dict[bytes, int]()
     for rows in np.array_split(alike, len(blocks)):
         pairs = zip(rows.tolist(), comparable(X[rows]), strict=True)
