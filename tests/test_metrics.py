@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+import sklearn
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
@@ -11,6 +12,7 @@ from sklearn.naive_bayes import GaussianNB
 from arpm_bench.errors import InputError
 from arpm_bench.metrics import METRICS, from_description, own_metric
 
+SKLEARN_1_6 = sklearn.__version__.startswith("1.6.")
 FROM_LABELS = {
     "accuracy": metrics.accuracy_score,
     "balanced_accuracy": metrics.balanced_accuracy_score,
@@ -48,7 +50,7 @@ def test_the_metrics_of_one_class_and_of_probabilities_equal_scikit_learns(seed,
     y, labels = random.randint(classes, size=(2, rows))
     weights = random.randint(1, 4, rows) * 1.0
     each = metrics.precision_recall_fscore_support(
-        y, labels, labels=range(classes), sample_weight=weights, zero_division=0
+        y, labels, labels=range(classes), average=None, sample_weight=weights, zero_division=0
     )
     for name, expected in zip(["precision", "recall", "f1"], each[:3], strict=True):
         found = [
@@ -56,7 +58,10 @@ def test_the_metrics_of_one_class_and_of_probabilities_equal_scikit_learns(seed,
         ]
         assert found == pytest.approx([expected[1], *expected])
     probabilities = random.multinomial(3, np.full(classes, 1 / classes), rows) / 3  # Some are 0 or 1.
-    for name, reference in {"log_loss": metrics.log_loss, "brier": metrics.brier_score_loss}.items():
+    references = {"log_loss": metrics.log_loss}
+    if not SKLEARN_1_6:  # Its Brier score takes two classes only.
+        references["brier"] = metrics.brier_score_loss
+    for name, reference in references.items():
         expected = reference(y, probabilities, labels=range(classes), sample_weight=weights)
         assert METRICS[name].score(y, probabilities[None], None, weights[None])[0, 0] == pytest.approx(
             expected
@@ -101,6 +106,8 @@ def test_figures_are_shown_with_the_digits_that_matter(name, figure, text):
 @pytest.mark.parametrize("labels", [["b", "a"], [0, 1], [2, 1], ["10.5", "2.5", "0.5"]])
 @pytest.mark.parametrize("scoring", ["f1_macro", "neg_log_loss", "roc_auc_ovr", "average_precision"])
 def test_a_scorer_gives_what_it_gives_in_scikit_learn(scoring, labels):
+    if SKLEARN_1_6 and scoring == "average_precision" and len(labels) > 2:
+        pytest.skip("This release's scorer looks for a class 1 among three named ones.")
     labels, scorer = np.array(labels), metrics.get_scorer(scoring)
     X, y = make_classification(40, n_informative=4, n_classes=len(labels), flip_y=0.3, random_state=0)
     if scoring == "average_precision" and "a" in labels.tolist():
