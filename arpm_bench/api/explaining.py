@@ -44,7 +44,7 @@ def explain(
     Examples
     --------
     >>> import arpm_bench
-    >>> found = arpm_bench.explain("weka-iris", "Tree", jobs=1)
+    >>> found = arpm_bench.explain("weka-iris", "Tree", repeats=1, jobs=1)
     >>> found.to_dict()["method"]
     'Tree'
     """
