@@ -8,12 +8,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from arpm_bench.user_code.files import UserCode
 from arpm_bench.user_code.live import LiveObject
+from arpm_bench.user_code.modules import UserCode
 from arpm_bench.user_code.objects import build, configure, references_in
 
 Point = dict[str, Any]
 """The parameters that one grid point sets."""
+CellKey = tuple[str, str]
+"""The names of a data set and a method."""
 
 
 @dataclass(frozen=True, eq=False)

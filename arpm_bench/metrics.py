@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from arpm_bench import scoring
 from arpm_bench.errors import InputError
 from arpm_bench.scoring import Floats, Scorer
-from arpm_bench.user_code.files import UserCode
 from arpm_bench.user_code.live import LiveObject
 from arpm_bench.user_code.metric_function import MetricFunction
+from arpm_bench.user_code.modules import UserCode
 
-Task = Literal["classification", "regression"]
+TaskType = Literal["classification", "regression"]
 Kind = Literal["binary", "multiclass", "regression"]
 Needs = Literal["labels", "scores", "probabilities", "values"]
 """What a model gives for a row: a class index, a number for each class (two kinds), or a number."""
@@ -30,7 +30,7 @@ class Metric:
     """As a sentence has it."""
     scorer: Scorer | MetricFunction | None = field(compare=False)
     """None for a metric of one's own that was read from a results folder."""
-    task: Task = "classification"
+    task: TaskType = "classification"
     needs: Needs = "labels"
     higher_is_better: bool = True
     percent: bool = True
@@ -232,7 +232,10 @@ _ALL = (
     ),
 )
 METRICS = {metric.name: metric for metric in _ALL}
-DEFAULT_METRICS: dict[Task, Metric] = {"classification": METRICS["accuracy"], "regression": METRICS["rmse"]}
+DEFAULT_METRICS: dict[TaskType, Metric] = {
+    "classification": METRICS["accuracy"],
+    "regression": METRICS["rmse"],
+}
 MIXED_METRICS: dict[Kind, Metric] = {
     "binary": METRICS["roc_auc"],
     "multiclass": METRICS["log_loss"],
@@ -257,7 +260,7 @@ def from_description(description: Mapping[str, Any] | str) -> Metric:
     bounds = (-math.inf, math.inf)
     if perfect is not None:
         bounds = (-math.inf, perfect) if higher else (perfect, math.inf)
-    task: Task = "regression" if needs == "values" else "classification"
+    task: TaskType = "regression" if needs == "values" else "classification"
     return Metric(name, name, None, task, needs, higher, percent=False, bounds=bounds, least_tolerance=0)
 
 
@@ -269,7 +272,7 @@ def own_metric(
     better: str | None = None,
     perfect: float | None = None,
     params: Mapping[str, Any] | None = None,
-    task: Task | None = None,
+    task: TaskType | None = None,
     code: UserCode | None = None,
 ) -> Metric:
     """Make a metric of a user's function, or refuse it with the reason.

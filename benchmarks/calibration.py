@@ -27,19 +27,19 @@ from sklearn.tree import DecisionTreeRegressor
 from arpm_bench.analysis.verdicts import DEVIATING, default_tolerance, drift_limit, verdict, within
 from arpm_bench.data.loading import load
 from arpm_bench.data.source import Source
-from arpm_bench.metrics import METRICS, Metric, Task
-from arpm_bench.published.figure import Figure
+from arpm_bench.metrics import METRICS, Metric, TaskType
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.results.manifest import DatasetRecord
 
 Array = NDArray[Any]
 
-SETS: dict[Task, list[str]] = {
+SETS: dict[TaskType, list[str]] = {
     "classification": ["sonar", "liver", "diabetes", "ionosphere", "wine", "vehicle", "satimage"],
     "regression": ["yacht", "concrete", "wine_quality_red", "progression", "power"],
 }
 LARGE = 3000
 """A set with more rows stands for a population, from which each split is drawn anew."""
-METHODS: dict[Task, dict[str, Any]] = {
+METHODS: dict[TaskType, dict[str, Any]] = {
     "classification": {
         "logistic": LogisticRegression(max_iter=500),
         "bayes": GaussianNB(),
@@ -63,7 +63,7 @@ class Protocol:
     train: int | None = None
     test: float | None = None
 
-    def splitter(self, task: Task, seed: int) -> Any:
+    def splitter(self, task: TaskType, seed: int) -> Any:
         stratified = task == "classification"
         if self.kind == "folds":
             return (StratifiedKFold if stratified else KFold)(self.splits, shuffle=True, random_state=seed)
@@ -94,7 +94,7 @@ class Fit:
 class Study:
     """All the runs on one data set."""
 
-    task: Task
+    task: TaskType
     y: Array
     runs: dict[str, dict[str, list[list[Fit]]]]
     """By protocol and method."""
@@ -119,7 +119,7 @@ def fit_all(method: Any, X: Array, y: Array, splitter: Any, seed: int) -> list[F
 
 
 @config_context(assume_finite=True, skip_parameter_validation=True)
-def simulate(X: Array, y: Array, task: Task) -> Study:
+def simulate(X: Array, y: Array, task: TaskType) -> Study:
     """Run every method under every protocol that suits the data set."""
     study = Study(task, y, defaultdict(dict), {})
     jittered = X * (1 + 1e-15 * np.random.default_rng(0).normal(size=X.shape))
@@ -175,7 +175,7 @@ def verdicts(study: Study, metric: Metric) -> Iterator[tuple[str, bool, str]]:
                 if ours[1] == theirs[1]:
                     continue
                 decimals = metric.decimals(paper)
-                printed = Figure(round(paper, decimals), decimals=decimals)
+                printed = PublishedFigure(round(paper, decimals), decimals=decimals)
                 found = verdict(mean - printed.mean, default_tolerance(printed, sd, splits, metric))
                 yield POOLED if pooled else name, ours[0] == theirs[0], found
 
@@ -209,7 +209,7 @@ def summarise(studies: Iterable[Study]) -> dict[str, dict[str, str]]:
     return table
 
 
-def read(name: str, task: Task) -> tuple[Array, Array]:
+def read(name: str, task: TaskType) -> tuple[Array, Array]:
     if name == "progression":  # scikit-learn calls it diabetes, which here names the Pima set.
         X, y = load_diabetes(return_X_y=True)
         return X, y

@@ -21,7 +21,7 @@ from arpm_bench.comparison.long_table import Scale, Score, long_table
 from arpm_bench.comparison.margins import margins
 from arpm_bench.comparison.panel import Floats
 from arpm_bench.metrics import METRICS
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.results.manifest import DatasetRecord
 from benchmarks.shuffles import METHODS, Shuffles, on_eight_sets, on_sixty_sets
 
@@ -48,7 +48,7 @@ def as_long_table(paper: Floats, rerun: Floats, rows: list[int], too_good: float
     scale, scores = Scale.of(ACCURACY), []
     splits = [DatasetRecord(label="", kind="folds", scored_rows=count) for count in rows]
     for (row, column), figure in np.ndenumerate(printed.clip(max=100).round(1)):
-        tolerance = default_tolerance(Figure(figure), np.nan, splits[row], ACCURACY)
+        tolerance = default_tolerance(PublishedFigure(figure), np.nan, splits[row], ACCURACY)
         scores.append(Score(str(row), str(column), rerun[row, column], scale))
         scores.append(Score(str(row), str(column), figure, scale, "published", tolerance=tolerance))
     return long_table(scores)

@@ -35,7 +35,7 @@ from arpm_bench.data.loading import load
 from arpm_bench.data.source import Source
 from arpm_bench.explaining import rule
 from arpm_bench.explaining.explanation import Explanation
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.results.manifest import DatasetRecord
 
 SETS = ("iris", "wine", "glass", "sonar", "ionosphere", "liver", "diabetes", "vehicle")
@@ -161,7 +161,9 @@ class Judge:
     def tolerances(self, column: Any) -> Any:
         records = (DatasetRecord(label="", kind="folds", scored_rows=rows) for rows in self.rows)
         pairs = zip(column, records, strict=True)
-        return np.array([default_tolerance(Figure(x), np.nan, one, self.found.metric) for x, one in pairs])
+        return np.array(
+            [default_tolerance(PublishedFigure(x), np.nan, one, self.found.metric) for x, one in pairs]
+        )
 
     def causes(self, column: Any, size: int) -> Iterator[tuple[list[int], list[str]]]:
         """For every choice of that many sets, name the cause and then the readings that fit alike."""

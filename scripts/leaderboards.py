@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from arpm_bench.analysis.standings import printed_scores
 from arpm_bench.api.options import Options
-from arpm_bench.api.ranking import choose_experiment, rank
+from arpm_bench.api.placing import choose_experiment, rank
 from arpm_bench.api.running import run
 from arpm_bench.comparison.leaderboard import place_of
 from arpm_bench.comparison.long_table import Scale, Score, long_table

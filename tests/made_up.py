@@ -11,7 +11,7 @@ from arpm_bench.config.grids import grid_points
 from arpm_bench.config.schema import Config
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.metrics import METRICS
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.results.cells import Cell, FoldScore, SplitFacts
 
 AWKWARD_NAMES = ["<b>a|b</b> $x_1$ 50% [red]", "=1+1"]
@@ -48,14 +48,16 @@ def study(datasets, methods, published=None, declared=None, flags=(), changes=()
         }
     )
     figures = {
-        (name, method): figure if isinstance(figure, Figure) else Figure(figure)
+        (name, method): figure if isinstance(figure, PublishedFigure) else PublishedFigure(figure)
         for name, row in (published or {}).items()
         for method, figure in zip(methods, row, strict=True)
         if figure is not None
     }
     for rival, column in rivals.items():
         figures |= {
-            (name, rival): Figure(x) for name, x in zip(datasets, column, strict=True) if x is not None
+            (name, rival): PublishedFigure(x)
+            for name, x in zip(datasets, column, strict=True)
+            if x is not None
         }
     made = Experiment(
         "trial", "trial.yaml", Path(), experiment, tuple(declared or datasets), figures, flags, changes

@@ -8,7 +8,7 @@ import pytest
 from arpm_bench.engine import fingerprints
 from arpm_bench.locations import PACKAGE
 from arpm_bench.metrics import METRICS
-from arpm_bench.user_code.files import imports_in
+from arpm_bench.user_code.modules import imports_in
 
 BASE = {"errors", "locations", "config_model", "text", "writing", "scoring", "metrics", "user_code", "method"}
 MAY_IMPORT = {

@@ -4,26 +4,25 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from arpm_bench.method import CellKey
 from arpm_bench.metrics import Metric
 from arpm_bench.results.tables import SummaryRow
 
-Kind = Literal["run", "published", "reading", "reference", "metric", "claim", "lean", "margin"]
-Status = Literal["passed", "failed", "skipped"]
-Key = tuple[str, str]
-"""A cell's data set and method."""
+CheckKind = Literal["run", "published", "reading", "reference", "metric", "claim", "lean", "margin"]
+CheckStatus = Literal["passed", "failed", "skipped"]
 
 
 @dataclass(frozen=True)
 class Check:
-    kind: Kind
+    kind: CheckKind
     """Whether a cell ran, or what it was compared with."""
     subject: str
     """The cell or the claim."""
-    status: Status
+    status: CheckStatus
     finding: str
     advice: str = ""
     """The next step after a failure."""
-    cell: Key | None = None
+    cell: CellKey | None = None
     traceback: str = ""
     """Of the estimator's crash, if that is why the cell has no score."""
     metric: str = ""
@@ -34,9 +33,9 @@ def has_score(cell: SummaryRow) -> bool:
     return cell.status == "ok" and not math.isnan(cell.mean)
 
 
-def check_on(kind: Kind, cell: SummaryRow, finding: str, advice: str = "") -> Check:
+def check_on(kind: CheckKind, cell: SummaryRow, finding: str, advice: str = "") -> Check:
     """Make a check on a cell. It has failed if there is advice to give."""
-    status: Status = "failed" if advice else "passed"
+    status: CheckStatus = "failed" if advice else "passed"
     return Check(
         kind, f"{cell.dataset} / {cell.method}", status, finding, advice, (cell.dataset, cell.method)
     )

@@ -11,7 +11,7 @@ from arpm_bench.analysis.contrasts import contrast
 from arpm_bench.analysis.significance import ALPHA, paired_t, spearman
 from arpm_bench.analysis.verdicts import rounding, tolerance
 from arpm_bench.config.expressions import FACTS, evaluate, names_in
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.results.manifest import StoredClaim, StoredCompare, StoredThreshold
 from arpm_bench.results.tables import Results, frame
 
@@ -219,7 +219,7 @@ def _compare(results: Results, rule: StoredCompare, coverage: _Coverage, source:
             return lead > slack
         cell = results.cells.get((dataset, rival))
         sd = cell.sd if cell else math.nan
-        margin = rule.within or tolerance(Figure(theirs), sd, dataset, results.record)
+        margin = rule.within or tolerance(PublishedFigure(theirs), sd, dataset, results.record)
         return lead + slack >= -margin
 
     passed = [name for name in coverage.used if all(is_met(name, rival) for rival in rule.than)]
@@ -250,7 +250,9 @@ def _compare_means(results: Results, rule: StoredCompare, coverage: _Coverage, s
             return lead + slack >= -(rule.within or 0), lead, p
         # Few or uneven data sets leave even a wide gap insignificant.
         pairs = zip(theirs, coverage.used, strict=True)
-        margins = [tolerance(Figure(figure), math.nan, name, results.record) for figure, name in pairs]
+        margins = [
+            tolerance(PublishedFigure(figure), math.nan, name, results.record) for figure, name in pairs
+        ]
         return p >= ALPHA and -lead <= float(np.mean(margins)), lead, p
 
     holds, lead, p = min(map(against, rule.than))

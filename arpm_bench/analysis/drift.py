@@ -5,9 +5,10 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from arpm_bench.analysis.checks import Check, Key, check_on, has_score, written
+from arpm_bench.analysis.checks import Check, check_on, has_score, written
 from arpm_bench.analysis.verdicts import drift_limit, rounding, within
 from arpm_bench.errors import InputError, suggest
+from arpm_bench.method import CellKey
 from arpm_bench.metrics import Metric
 from arpm_bench.results.tables import Results, SummaryRow
 
@@ -49,7 +50,7 @@ def limits_by_metric(max_drift: MaxDrift, reference: Results) -> Mapping[str, fl
     return {metric.name: max_drift for metric in (*main, *same_unit)}
 
 
-def main_drifts(results: Results, against: Results, limits: Mapping[str, float]) -> dict[Key, Drift]:
+def main_drifts(results: Results, against: Results, limits: Mapping[str, float]) -> dict[CellKey, Drift]:
     """Measure the drift of each cell that has a score in both runs."""
     drifts = {}
     for key, cell in results.cells.items():

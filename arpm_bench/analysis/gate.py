@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from arpm_bench.analysis.changes import changes, require_comparable, require_same_splits
-from arpm_bench.analysis.checks import Check, Key, Status, check_on, has_score
+from arpm_bench.analysis.checks import Check, CheckStatus, check_on, has_score
 from arpm_bench.analysis.claims import evidence, scope_of
 from arpm_bench.analysis.deviations import check_published, check_readings
 from arpm_bench.analysis.drift import (
@@ -15,9 +15,10 @@ from arpm_bench.analysis.drift import (
     limits_by_metric,
     main_drifts,
 )
-from arpm_bench.analysis.ledger import Scope, settle
+from arpm_bench.analysis.ledger import CheckScope, settle
 from arpm_bench.analysis.strict import check_conclusions
 from arpm_bench.analysis.verdicts import JUDGED
+from arpm_bench.method import CellKey
 from arpm_bench.results.tables import Results, SummaryRow
 
 __all__ = ["Check", "Drift", "Judgement", "judge", "require_comparable"]
@@ -29,9 +30,9 @@ class Judgement:
     checks: tuple[Check, ...]
     changes: tuple[str, ...] | None
     """How the manifest differs from that of the reference; None without one."""
-    drifts: Mapping[Key, Drift] = field(default_factory=dict)
+    drifts: Mapping[CellKey, Drift] = field(default_factory=dict)
     """For each cell that has a score in both runs."""
-    seconds: Mapping[Key, float] = field(default_factory=dict)
+    seconds: Mapping[CellKey, float] = field(default_factory=dict)
     """The processor time of each cell."""
     narrowed: Mapping[str, int] = field(default_factory=dict)
     """How many published figures and reference scores each flag left out."""
@@ -42,7 +43,7 @@ class Judgement:
     def passed(self) -> bool:
         return not self.having("failed")
 
-    def having(self, status: Status) -> list[Check]:
+    def having(self, status: CheckStatus) -> list[Check]:
         return [check for check in self.checks if check.status == status]
 
 
@@ -54,10 +55,10 @@ def judge(
     allow_better: bool = False,
     skip_unavailable: bool = False,
     strict: bool = False,
-    scope: Scope | None = None,
+    scope: CheckScope | None = None,
 ) -> Judgement:
     """Compare a run with its published table, its claims and a reference run, as far as it has them."""
-    drifts: dict[Key, Drift] = {}
+    drifts: dict[CellKey, Drift] = {}
     further: list[Check] = []
     if against is not None:
         require_same_splits(results, against)
@@ -75,7 +76,7 @@ def judge(
         if against is not None:
             checks.append(check_drift(results.metric_of(cell.dataset), cell, drifts.get(key), allow_better))
     checks += further
-    ledger = settle(results, against, scope or Scope(), checks)
+    ledger = settle(results, against, scope or CheckScope(), checks)
     checks += ledger.checks
     checks += _claims(results)
     conclusions = list(check_conclusions(results, allow_better))

@@ -9,20 +9,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from arpm_bench.analysis.checks import Check, Key, Kind, Status
+from arpm_bench.analysis.checks import Check, CheckKind, CheckStatus
 from arpm_bench.config.experiment import Experiment, Inherited
 from arpm_bench.config.flags import Flags
+from arpm_bench.method import CellKey
 from arpm_bench.results.tables import Results
 
 _NARROW = "or narrow the check with --dataset and --method"
 
 
 @dataclass(frozen=True)
-class Scope:
+class CheckScope:
     """What the config and the flags say of a run, beyond its results."""
 
     selection: Flags = field(default_factory=Flags)
-    published: Sequence[Key] = ()
+    published: Sequence[CellKey] = ()
     """The cells of the whole published table."""
     unread: Sequence[str] = ()
     """A sentence for each published row that names one of the data sets, and could not be read."""
@@ -32,7 +33,7 @@ class Scope:
     """The config's methods before any flag."""
 
     @classmethod
-    def of(cls, experiment: Experiment, against: Results | None) -> "Scope":
+    def of(cls, experiment: Experiment, against: Results | None) -> "CheckScope":
         extended = Inherited()
         if against is not None:
             extended = experiment.inherited_from(against.record.name, against.record.config.extends)
@@ -51,14 +52,14 @@ class Ledger:
 
 
 class _Owed(NamedTuple):
-    kind: Kind
+    kind: CheckKind
     """The kind of check that would judge it."""
-    cell: Key
+    cell: CellKey
     metric: str = ""
     """A further metric, or empty for the main one."""
 
 
-def settle(results: Results, against: Results | None, scope: Scope, checks: Iterable[Check]) -> Ledger:
+def settle(results: Results, against: Results | None, scope: CheckScope, checks: Iterable[Check]) -> Ledger:
     """Account for each published figure and reference score that `checks` do not cover."""
     made = {(check.kind, check.cell, check.metric) for check in checks}
     owed = [_Owed("published", cell) for cell in scope.published]
@@ -90,7 +91,7 @@ def _scores_of(reference: Results) -> Iterator[_Owed]:
             yield _Owed("metric", (row.dataset, row.method), row.metric)
 
 
-def _flag_against(results: Results, scope: Scope, figure: _Owed) -> str:
+def _flag_against(results: Results, scope: CheckScope, figure: _Owed) -> str:
     """Name the flag that left a figure's data set or method out of the run, if one did."""
     dataset, method = figure.cell
     record = results.record
@@ -137,5 +138,5 @@ def _unread(sentence: str) -> Check:
     return Check("run", "the published table", "failed", sentence, advice)
 
 
-def _check(figure: _Owed, status: Status, finding: str, advice: str = "") -> Check:
+def _check(figure: _Owed, status: CheckStatus, finding: str, advice: str = "") -> Check:
     return Check("run", " / ".join(figure.cell), status, finding, advice, figure.cell, metric=figure.metric)

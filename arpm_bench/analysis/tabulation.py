@@ -17,7 +17,7 @@ from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.grids import Point
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.metrics import Metric
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.results.cells import Cell, ReadingResult
 from arpm_bench.results.manifest import Manifest
 from arpm_bench.results.predictions import tabulate_predictions
@@ -97,7 +97,7 @@ def summarise(experiment: Experiment, dataset: Dataset | None, cell: Cell) -> Su
     cell = _fail_if_nan(cell)
     metric = experiment.metric_for(cell.dataset, dataset.kind if dataset else None)
     mean, sd = _mean_and_sd([fold.score for fold in cell.folds])
-    figure = experiment.figures.get((cell.dataset, cell.method), Figure(math.nan))
+    figure = experiment.figures.get((cell.dataset, cell.method), PublishedFigure(math.nan))
     published = experiment.config.published
     if cell.status != "ok":
         judged, reason = Verdict(cell.status), portable(cell.reason)

@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 from arpm_bench.metrics import Metric
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.results.manifest import DatasetRecord, Manifest
 
 JUDGED = ("match", "close", "higher", "lower")
@@ -36,7 +36,7 @@ class Verdict(NamedTuple):
 def judge_cell(
     mean: float,
     sd: float,
-    figure: Figure,
+    figure: PublishedFigure,
     splits: DatasetRecord,
     metric: Metric,
     tolerance: float | None = None,
@@ -74,20 +74,20 @@ def verdict(difference: float, tolerance: float) -> str:
     return "higher" if difference > 0 else "lower"
 
 
-def exact_decimals(figure: Figure) -> int | None:
+def exact_decimals(figure: PublishedFigure) -> int | None:
     """Count the decimals to which a figure is known: its own, but a bare 100 beside 99.6 is 100.0."""
     if figure.decimals is None or figure.own_decimals is not None:
         return figure.own_decimals
     return min(figure.decimals, 1)
 
 
-def is_exact(mean: float, figure: Figure) -> bool | None:
+def is_exact(mean: float, figure: PublishedFigure) -> bool | None:
     """Whether the mean rounds to the printed figure. A half may go either way, as papers differ in that."""
     decimals = exact_decimals(figure)
     return None if decimals is None else within(mean - figure.mean, _half_digit(decimals))
 
 
-def tolerance(figure: Figure, our_sd: float, dataset: str, record: Manifest) -> float:
+def tolerance(figure: PublishedFigure, our_sd: float, dataset: str, record: Manifest) -> float:
     """Give T for a figure on a data set: the config's, or else the default."""
     published = record.config.published
     if published and (chosen := published.tolerance_for(dataset)):
@@ -100,7 +100,7 @@ def _with_rows(splits: DatasetRecord, test_rows: int | None) -> DatasetRecord:
     return splits.model_copy(update={"scored_rows": test_rows}) if test_rows else splits
 
 
-def default_tolerance(figure: Figure, our_sd: float, splits: DatasetRecord, metric: Metric) -> float:
+def default_tolerance(figure: PublishedFigure, our_sd: float, splits: DatasetRecord, metric: Metric) -> float:
     """Estimate one standard error of a figure under its protocol, and raise it to the floors.
 
     `our_sd` is that of our scores over the splits, or NaN if there is only one. The result is NaN for a

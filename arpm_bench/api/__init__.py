@@ -15,7 +15,7 @@ _HOMES = {
     "explain": "explaining",
     "cost_of_explaining": "explaining",
     "audit": "auditing",
-    "rank": "ranking",
+    "rank": "placing",
 }
 __all__ = sorted(_HOMES)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from arpm_bench.analysis.drift import MaxDrift
 from arpm_bench.analysis.gate import Judgement, judge, require_comparable
-from arpm_bench.analysis.ledger import Scope
+from arpm_bench.analysis.ledger import CheckScope
 from arpm_bench.api.destination import require_destination
 from arpm_bench.api.options import Options
 from arpm_bench.api.rerun.restoring import restored, results_folder
@@ -139,7 +139,7 @@ def check_with(config: ConfigLike, options: Options, gate: Gate) -> Checked:
         allow_better=gate.allow_better,
         skip_unavailable=gate.skip_unavailable,
         strict=gate.strict,
-        scope=Scope.of(experiment, reference),
+        scope=CheckScope.of(experiment, reference),
     )
     if gate.junit is not None:
         write_junit(judgement, gate.junit)

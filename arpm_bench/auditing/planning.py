@@ -19,7 +19,7 @@ from arpm_bench.engine.plan import Plan
 from arpm_bench.engine.splits import Splits
 from arpm_bench.engine.task.protocol import Listed
 from arpm_bench.errors import InputError, suggest
-from arpm_bench.explaining.trials import Batch, Trial
+from arpm_bench.explaining.trials import Trial, TrialSet
 from arpm_bench.method import Method
 
 RivalKind = Literal["as-configured", "repaired", "standard"]
@@ -77,8 +77,8 @@ class AuditPlan:
         return f"{DRAWS} random draws, judged on {' or '.join(dict.fromkeys(ways))}"
 
     @cached_property
-    def batch(self) -> Batch:
-        return Batch(trial for entrant in self.entrants for trial in entrant.trials.values())
+    def batch(self) -> TrialSet:
+        return TrialSet(trial for entrant in self.entrants for trial in entrant.trials.values())
 
 
 def narrowed(experiment: Experiment, method: str, rivals: Sequence[str]) -> Experiment:

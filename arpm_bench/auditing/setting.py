@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from arpm_bench.auditing.planning import AuditPlan, Entrant
 from arpm_bench.method import Method
-from arpm_bench.user_code.files import importable
 from arpm_bench.user_code.live import describe
+from arpm_bench.user_code.modules import importable
 
 _SCALING_WORDS = {"standard": " on standardised input", "minmax": " on input scaled to [-1, 1]"}
 

@@ -35,7 +35,7 @@ def explain(
             print_cost(cost)
         return
     if figure:
-        from arpm_bench.report.plots.files import destinations, save
+        from arpm_bench.report.plots.saving import destinations, save
 
         paths = destinations(figure, method, option="--figure")
     found = explain_with(config, method, readings, options)

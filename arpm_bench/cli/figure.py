@@ -52,7 +52,7 @@ def scatterogram(
     from arpm_bench.data.source import source_from_flags
     from arpm_bench.illustrations.scatterogram import draw_scatterogram, fit_machines
     from arpm_bench.illustrations.summary import print_machines
-    from arpm_bench.report.plots.files import destinations, save
+    from arpm_bench.report.plots.saving import destinations, save
 
     source = source_from_flags({"name": dataset, "target": target, "drop": drop})
     paths = destinations(out, f"scatterogram-{source.name}", files_read(source))
@@ -76,7 +76,7 @@ def toy(
     from arpm_bench.illustrations.layers import draw_layers
     from arpm_bench.illustrations.summary import print_searches
     from arpm_bench.illustrations.toys import search_seeds
-    from arpm_bench.report.plots.files import destinations, save
+    from arpm_bench.report.plots.saving import destinations, save
 
     name = str(context.info_name)
     paths = destinations(out, name)

@@ -38,7 +38,7 @@ def rank(
     **given: Any,
 ) -> None:
     """Run only your method, and place it among a benchmark's published columns."""
-    from arpm_bench.api.ranking import choose_experiment, intention, rank_contender, rank_stored
+    from arpm_bench.api.placing import choose_experiment, intention, rank_contender, rank_stored
     from arpm_bench.config.contender import Contender
     from arpm_bench.report.placement import print_standings
     from arpm_bench.report.terminal import print_results

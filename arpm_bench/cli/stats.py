@@ -32,7 +32,7 @@ def stats(
     **given: Any,
 ) -> None:
     """Leaderboard, ranks and tests for any data set x method table."""
-    from arpm_bench.api.comparing import compare
+    from arpm_bench.api.stats import compare
     from arpm_bench.report.terminal import print_ranking
 
     found = compare(paths, choices_from(given), control, lower_is_better)

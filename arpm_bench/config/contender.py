@@ -14,7 +14,7 @@ from arpm_bench.config.loading import ConfigLike, default_folder, load_experimen
 from arpm_bench.config.method_checks import require_suitable
 from arpm_bench.config.schema import DatasetEntry, task_for
 from arpm_bench.errors import InputError, UnavailableError
-from arpm_bench.metrics import DEFAULT_METRICS, Task
+from arpm_bench.metrics import DEFAULT_METRICS, TaskType
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def _name_taken(contender: Contender) -> InputError:
     )
 
 
-def tasks_of(experiment: Experiment, contender: Contender) -> set[Task]:
+def tasks_of(experiment: Experiment, contender: Contender) -> set[TaskType]:
     """Tell which tasks the contender does. A lone classifier sits out a mixed benchmark's regressions."""
     tasks = set(DEFAULT_METRICS)
     if experiment.config.task != "mixed" or len(contender.estimators) == 2:
@@ -135,7 +135,7 @@ def tasks_of(experiment: Experiment, contender: Contender) -> set[Task]:
     return tasks or set(DEFAULT_METRICS)
 
 
-def may_have_task(experiment: Experiment, source: DatasetEntry, tasks: Collection[Task]) -> bool:
+def may_have_task(experiment: Experiment, source: DatasetEntry, tasks: Collection[TaskType]) -> bool:
     """Tell whether a data set's task, as far as it is known unread, is one of these."""
     return any(task_for(kind) in tasks for kind in experiment.config.kinds_of(source))
 

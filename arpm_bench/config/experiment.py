@@ -10,9 +10,9 @@ from arpm_bench.config.method_checks import require_suitable
 from arpm_bench.config.schema import Config, DatasetEntry, MethodEntry, task_for
 from arpm_bench.errors import InputError
 from arpm_bench.method import Method
-from arpm_bench.metrics import METRICS, Kind, Metric, Task
-from arpm_bench.published.figure import Figure
-from arpm_bench.user_code.files import UserCode, importable
+from arpm_bench.metrics import METRICS, Kind, Metric, TaskType
+from arpm_bench.published.figure import PublishedFigure
+from arpm_bench.user_code.modules import UserCode, importable
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Column:
 
     method: Method
     per_dataset: Mapping[str, Method] = field(default_factory=dict)
-    per_task: Mapping[Task, "Column"] = field(default_factory=dict)
+    per_task: Mapping[TaskType, "Column"] = field(default_factory=dict)
     """In a mixed study, the column on the data sets of each task."""
     entries: Mapping[Method, MethodEntry] = field(default_factory=dict)
     """The entry behind each of its methods, with every override laid over it."""
@@ -60,7 +60,7 @@ class Experiment:
     config: Config
     declared_datasets: tuple[str, ...]
     """The config's data sets before any flag replaced them."""
-    figures: Mapping[tuple[str, str], Figure] = field(default_factory=dict)
+    figures: Mapping[tuple[str, str], PublishedFigure] = field(default_factory=dict)
     """Published cells, by data set and method."""
     flags: tuple[str, ...] = ()
     """The command-line words that narrowed or altered the run, such as ("--dataset", "wine")."""

@@ -12,11 +12,11 @@ import yaml
 from arpm_bench.config.stand_ins import stand_in
 from arpm_bench.config.starter import SCHEMA_FILE, require_new, write_starter
 from arpm_bench.data import catalogue
-from arpm_bench.metrics import DEFAULT_METRICS, METRICS, Metric, Task
+from arpm_bench.metrics import DEFAULT_METRICS, METRICS, Metric, TaskType
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.scores import read_bare_table, wide_csv
 from arpm_bench.published.table import PaperTable
-from arpm_bench.published.words import fold, kind, named_metric, plain_name
+from arpm_bench.published.words import kind, named_metric, plain_name, plain_spelling
 from arpm_bench.text import printable
 
 
@@ -55,7 +55,7 @@ def _lines(table: PaperTable, figures: str) -> Iterator[str]:
     if len(tasks) == 1:
         origin = "confirm what the table's words suggest" if stated else "the table does not say"
         yield f"metric: {metric.name}  # TODO: {origin}"
-    for task in get_args(Task):
+    for task in get_args(TaskType):
         names = ", ".join(name for name, other in METRICS.items() if other.task == task)
         yield from textwrap.wrap(
             f"Under `task: {task}`: {names}", 100, initial_indent="# ", subsequent_indent="#   "
@@ -66,7 +66,7 @@ def _lines(table: PaperTable, figures: str) -> Iterator[str]:
     yield from _published_lines(table, figures, metric)
 
 
-def _method_lines(methods: list[str], tasks: list[Task]) -> Iterator[str]:
+def _method_lines(methods: list[str], tasks: list[TaskType]) -> Iterator[str]:
     """Suggest a stand-in for each usual name. The other methods stay rivals, with their printed figures."""
     rivals = [method for method in methods if not all(stand_in(method, task) for task in tasks)]
     yield "methods:  # Each may have params, a grid, and scale: standard, minmax or none."
@@ -145,11 +145,11 @@ def _matches(metrics: dict[str, Metric | None]) -> dict[str, list[str]]:
 
 def _candidates(printed: str, metric: Metric | None) -> list[str]:
     sets = catalogue.contents().sets
-    wanted = fold(plain_name(printed))
+    wanted = plain_spelling(plain_name(printed))
     if catalogue.parity_bits(wanted):
         return [wanted]
-    by_name = [name for name in sets if fold(name) == wanted]
-    by_alias = [name for name, entry in sets.items() if wanted in map(fold, entry.aliases)]
+    by_name = [name for name in sets if plain_spelling(name) == wanted]
+    by_alias = [name for name, entry in sets.items() if wanted in map(plain_spelling, entry.aliases)]
     plain = dict.fromkeys(sets[name].plain or name for name in by_name + by_alias)
     return [name for name in plain if metric is None or sets[name].task == metric.task]
 

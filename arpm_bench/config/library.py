@@ -11,7 +11,7 @@ from arpm_bench.config.yaml_file import read_document
 from arpm_bench.data import catalogue
 from arpm_bench.data.source import Source
 from arpm_bench.locations import CONFIGS, PAPERS
-from arpm_bench.user_code.files import gather, is_reserved
+from arpm_bench.user_code.modules import gather, is_reserved
 
 SUMMARY = CONFIGS / "reference-summary.json"
 """Written by `make docs`, because the reference results themselves do not ship."""

@@ -19,7 +19,7 @@ from arpm_bench.config.schema import Config
 from arpm_bench.data import catalogue
 from arpm_bench.metrics import METRICS
 from arpm_bench.text import printable
-from arpm_bench.user_code.files import UserCode
+from arpm_bench.user_code.modules import UserCode
 from arpm_bench.user_code.objects import references_in
 
 log = logging.getLogger(__name__)

@@ -19,7 +19,7 @@ from arpm_bench.config.places import Place
 from arpm_bench.errors import InputError
 from arpm_bench.method import Method
 from arpm_bench.metrics import Metric
-from arpm_bench.user_code.files import UserCode, describe_error, importable, is_reserved
+from arpm_bench.user_code.modules import UserCode, describe_error, importable, is_reserved
 from arpm_bench.user_code.objects import find_estimator, find_object, require_module, require_parameter
 
 log = logging.getLogger(__name__)

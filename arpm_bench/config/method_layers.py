@@ -8,13 +8,13 @@ from arpm_bench.config.places import Place
 from arpm_bench.config.schema import MethodEntry, StandardName
 from arpm_bench.config.standard import standard_entry
 from arpm_bench.config.yaml_file import Document
-from arpm_bench.metrics import Task
+from arpm_bench.metrics import TaskType
 
 Layer = tuple[Place, dict[str, Any]]
 """Keys of a method as the config writes them, and where."""
 
 
-def merged_entry(layers: Sequence[Layer], task: Task, document: Document) -> MethodEntry:
+def merged_entry(layers: Sequence[Layer], task: TaskType, document: Document) -> MethodEntry:
     """Lay each layer over those before it, and validate the result.
 
     A layer that names a standard method starts afresh from that. So does an estimator in place of one.

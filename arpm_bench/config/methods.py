@@ -16,8 +16,8 @@ from arpm_bench.config.places import Place
 from arpm_bench.config.schema import Config, MethodEntry, task_for
 from arpm_bench.errors import InputError
 from arpm_bench.method import Method
-from arpm_bench.metrics import Metric, Task
-from arpm_bench.user_code.files import UserCode, gather
+from arpm_bench.metrics import Metric, TaskType
+from arpm_bench.user_code.modules import UserCode, gather
 
 log = logging.getLogger(__name__)
 
@@ -91,12 +91,12 @@ class MethodResolver:
         return "methods", self.name
 
     @cached_property
-    def _tasks(self) -> list[Task]:
+    def _tasks(self) -> list[TaskType]:
         """The tasks that the run's data sets may have, with classification first."""
         config = self.config
         return sorted({task_for(kind) for source in config.datasets for kind in config.kinds_of(source)})
 
-    def _column_for(self, task: Task, reading: str | None) -> Column | None:
+    def _column_for(self, task: TaskType, reading: str | None) -> Column | None:
         config, entries = self.config, {}
         own_cv = self._entry.readings[reading].cv if reading else None
 
@@ -126,7 +126,7 @@ class MethodResolver:
         per_dataset = {name: other for name, other in own.items() if other}
         return Column(method, per_dataset, entries=entries, origin=self.found.document.origin(self._here))
 
-    def _layers(self, task: Task, dataset: str | None = None, reading: str | None = None) -> list[Layer]:
+    def _layers(self, task: TaskType, dataset: str | None = None, reading: str | None = None) -> list[Layer]:
         """List what is laid over what: the entry, its task's keys, its data set's, and then a reading's."""
         entry, here = self._entry, self._here
         # The validated entry has lost its nulls, which remove keys of a standard method.
@@ -140,7 +140,7 @@ class MethodResolver:
             layers.append(((*here, "readings", reading), entry.readings[reading].model_extra or {}))
         return layers
 
-    def _merged(self, layers: Sequence[Layer], task: Task) -> MethodEntry | None:
+    def _merged(self, layers: Sequence[Layer], task: TaskType) -> MethodEntry | None:
         """Lay the layers over each other. A mistake is put down to the last."""
         for place, layer in layers:
             for key in layer.keys() & _NOT_OVERRIDDEN:

@@ -11,7 +11,7 @@ from arpm_bench.config.mistakes import Mistakes
 from arpm_bench.config.places import Place
 from arpm_bench.config.schema import Config, task_for
 from arpm_bench.errors import InputError
-from arpm_bench.metrics import METRICS, Kind, Metric, Task, own_metric
+from arpm_bench.metrics import METRICS, Kind, Metric, TaskType, own_metric
 from arpm_bench.user_code.objects import references_in
 
 
@@ -63,7 +63,7 @@ class MetricResolver:
         ]
         return config.model_copy(update={"datasets": tuple(datasets), "metric": _main(by_kind)})
 
-    def _resolve(self, entry: str | OwnMetric, task: Task | None, config_task: str) -> Metric:
+    def _resolve(self, entry: str | OwnMetric, task: TaskType | None, config_task: str) -> Metric:
         metric = self._by_name(entry) if isinstance(entry, str) else self._define(entry, task)
         if task and metric.task != task:
             others = ", ".join(other.name for other in METRICS.values() if other.task == task)
@@ -77,7 +77,7 @@ class MetricResolver:
             raise InputError(f'there is no metric "{name}". {metric_hint(name, known)}')
         return known[name]
 
-    def _define(self, entry: OwnMetric, task: Task | None) -> Metric:
+    def _define(self, entry: OwnMetric, task: TaskType | None) -> Metric:
         references = references_in([{"object": entry.object}, entry.params])
         paths = [reference for reference in references if isinstance(reference, str)]
         metric = own_metric(
@@ -99,7 +99,7 @@ class MetricResolver:
 
 def _written(
     config: Config, places: Mapping[str, Place]
-) -> Iterator[tuple[Place, str | OwnMetric, Task | None]]:
+) -> Iterator[tuple[Place, str | OwnMetric, TaskType | None]]:
     """Yield each metric of a config with its place, and with its task where the place settles that."""
     if isinstance(config.metric, MetricsByKind):
         for kind in get_args(Kind):
@@ -115,7 +115,7 @@ def _written(
             yield (*places[source.name], "metric"), source.metric, tasks.pop() if len(tasks) == 1 else None
 
 
-def _only_task(config: Config) -> Task | None:
+def _only_task(config: Config) -> TaskType | None:
     return None if config.task == "mixed" else config.task
 
 

@@ -13,7 +13,7 @@ from arpm_bench.config.metric_entries import MainMetric, MetricEntry, MetricsByK
 from arpm_bench.config_model import ConfigModel, Count, Name
 from arpm_bench.data.named import kind_of, task_of
 from arpm_bench.data.source import OneOrMore, Source
-from arpm_bench.metrics import DEFAULT_METRICS, MIXED_METRICS, Kind, Task
+from arpm_bench.metrics import DEFAULT_METRICS, MIXED_METRICS, Kind, TaskType
 from arpm_bench.published.options import Published
 from arpm_bench.user_code.live import LiveObject
 
@@ -95,7 +95,7 @@ class MethodEntry(ConfigModel):
     """Where the point is chosen: inner splits, the test folds, out of bag, or once on all rows."""
     seeds: Count = 1
     """Model seeds averaged in each split."""
-    per_task: dict[Task, dict[str, Any]] = {}
+    per_task: dict[TaskType, dict[str, Any]] = {}
     """For classification or regression, the keys of this entry that differ there."""
     per_dataset: dict[Name, dict[str, Any]] = {}
     """For a data set, the keys of this entry that differ there."""
@@ -218,7 +218,7 @@ class Config(ConfigModel):
         return names.pop() if len(names) == 1 else None
 
 
-def task_for(kind: Kind) -> Task:
+def task_for(kind: Kind) -> TaskType:
     return "regression" if kind == "regression" else "classification"
 
 

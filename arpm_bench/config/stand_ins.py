@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from arpm_bench.metrics import Task
-from arpm_bench.published.words import fold
+from arpm_bench.metrics import TaskType
+from arpm_bench.published.words import plain_spelling
 
 _SCALED = {"scale": "standard"}
 _NEIGHBOURS = r"(k(nn|nearestneighbou?rs?)|ibk)(\(?k=(?P<after>\d+)\)?)?|(?P<before>[1-9]\d?)nn"
@@ -40,15 +40,15 @@ _USUAL: list[tuple[str, str | None, str | None, dict[str, Any]]] = [
 ]
 
 
-def stand_in(name: str, task: Task) -> dict[str, Any] | None:
+def stand_in(name: str, task: TaskType) -> dict[str, Any] | None:
     """Give the keys of a method that may stand in for one of this name, if all of the name is a usual one."""
-    if match := re.fullmatch(_NEIGHBOURS, fold(name)):
+    if match := re.fullmatch(_NEIGHBOURS, plain_spelling(name)):
         count = match["before"] or match["after"]
         keys = {"params": {"n_neighbors": int(count)}} if count else {"grid": {"n_neighbors": [1, 3, 5, 9]}}
         kind = "Classifier" if task == "classification" else "Regressor"
         return {"estimator": f"sklearn.neighbors.KNeighbors{kind}", **keys, **_SCALED}
     for spellings, classifier, regressor, further in _USUAL:
         estimator = classifier if task == "classification" else regressor
-        if estimator and re.fullmatch(spellings, fold(name)):
+        if estimator and re.fullmatch(spellings, plain_spelling(name)):
             return {"estimator": f"sklearn.{estimator}", **further}
     return None

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import yaml
 
 from arpm_bench.config.places import Place, expected_at
-from arpm_bench.data.readers.files import read_text
+from arpm_bench.data.readers.opening import read_text
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 

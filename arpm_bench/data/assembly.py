@@ -14,7 +14,7 @@ from arpm_bench.data.given_splits import read_splits, without_rows
 from arpm_bench.data.roles import find_roles, no_features, rival_target
 from arpm_bench.data.source import Source
 from arpm_bench.data.split import Split
-from arpm_bench.data.table import Column, Columns, Part
+from arpm_bench.data.table import Columns, FileColumn, Part
 from arpm_bench.data.targets import Target, read_classes, read_values, task_of_column
 from arpm_bench.data.weights import read_weights
 from arpm_bench.errors import InputError
@@ -104,11 +104,11 @@ def assemble(
 def reassemble(dataset: Dataset, source: Source, task: str) -> Dataset:
     """Apply a source's choice of columns, classes and splits to a data set that is already built."""
 
-    def text(name: str, codes: NDArray[np.float64], names: Sequence[str]) -> Column:
+    def text(name: str, codes: NDArray[np.float64], names: Sequence[str]) -> FileColumn:
         cells = np.array([*names, np.nan], dtype=object)[np.nan_to_num(codes, nan=-1).astype(np.int64)]
-        return Column(name, cells.tolist(), categorical=True)
+        return FileColumn(name, cells.tolist(), categorical=True)
 
-    columns = list(map(Column, (*dataset.features, dataset.target), (*dataset.X.T, dataset.y)))
+    columns = list(map(FileColumn, (*dataset.features, dataset.target), (*dataset.X.T, dataset.y)))
     for index, levels in dataset.levels.items():
         columns[index] = text(dataset.features[index], dataset.X[:, index], levels)
     if dataset.classes:
@@ -179,7 +179,7 @@ def _dropped_rows(table: Columns, target: Target) -> str:
     return f"dropped {count} row{'s' * (count > 1)} without a {what}, the first at {first}."
 
 
-def _groups(table: Columns, column: Column, source: Source) -> NDArray[np.int64]:
+def _groups(table: Columns, column: FileColumn, source: Source) -> NDArray[np.int64]:
     """Number the groups. Every row must have one."""
     groups = labels.classes(column, source.missing)
     if (groups.codes < 0).any():

@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from arpm_bench.data.entries import Catalogue, Entry
+from arpm_bench.data.entries import Catalogue, CatalogueEntry
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.locations import DATASETS
 from arpm_bench.text import printable
@@ -169,7 +169,7 @@ def _filled(name: str, entry: dict[str, Any], defaults: dict[str, Any], path: Pa
     return filled
 
 
-def _main_entry(name: str, place: str) -> Entry:
+def _main_entry(name: str, place: str) -> CatalogueEntry:
     sets = _main().sets
     if name not in sets:
         raise InputError(f'{place}: the main catalogue has no set "{name}". {suggest(name, sets)}')

@@ -100,7 +100,7 @@ class Upstream(ConfigModel):
         return self
 
 
-class Entry(ConfigModel):
+class CatalogueEntry(ConfigModel):
     """A named data set."""
 
     title: Name = ""
@@ -156,4 +156,4 @@ class Catalogue(ConfigModel):
     archives: dict[str, str] = Field(default_factory=dict)
     """Files that a mirror holds unpacked and upstream keeps inside a zip archive, and its address."""
     suites: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
-    sets: dict[Name, Entry]
+    sets: dict[Name, CatalogueEntry]

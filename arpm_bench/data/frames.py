@@ -18,7 +18,7 @@ from arpm_bench.data.given_splits import read_splits
 from arpm_bench.data.live import Live
 from arpm_bench.data.roles import find_features, is_target
 from arpm_bench.data.source import Source
-from arpm_bench.data.table import Column, Columns, Part, numbered
+from arpm_bench.data.table import Columns, FileColumn, Part, numbered
 from arpm_bench.data.targets import renamed, task_of_values
 from arpm_bench.data.weights import as_numbers, checked
 from arpm_bench.errors import InputError
@@ -33,7 +33,7 @@ def from_python(source: Source, X: Any, given_y: Any, task: str) -> Dataset:
     name = source.name
     X = _container(X, name)
     frame = _as_frame(X, name)
-    columns = tuple(Column(str(label), ()) for label in frame.columns)
+    columns = tuple(FileColumn(str(label), ()) for label in frame.columns)
     header = Columns(columns, (Part(name, range(len(frame)), ", row "),))
     target, y = _vector(given_y, "y", X, frame, header)
     own_target = given_y if target is None else _column_of(X, frame, target)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arpm_bench.data.columns import labels, numerals
-from arpm_bench.data.readers.formats import read_table
+from arpm_bench.data.readers.formats import read_columns
 from arpm_bench.data.source import ReadOptions
 from arpm_bench.data.split import Rows, Split
-from arpm_bench.data.table import Column, Columns, fold
+from arpm_bench.data.table import Columns, FileColumn, caseless
 from arpm_bench.data.targets import read_numbers
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
@@ -25,7 +25,7 @@ class OverlapError(InputError):
 
 def read_splits(path: Path, n_rows: int) -> tuple[Split, ...]:
     """Read a splits file for a data set of so many rows."""
-    return splits_from_table(read_table([path], ReadOptions()), n_rows)
+    return splits_from_table(read_columns([path], ReadOptions()), n_rows)
 
 
 def splits_from_table(table: Columns, n_rows: int) -> tuple[Split, ...]:
@@ -86,13 +86,13 @@ def without_rows(splits: Sequence[Split], kept: NDArray[np.bool_], origin: str) 
     return tuple(renumbered)
 
 
-def _columns(table: Columns) -> dict[str, Column]:
+def _columns(table: Columns) -> dict[str, FileColumn]:
     """Find the columns by name. Another is refused while it may be meant as `repeat` or `part`."""
-    columns: dict[str, Column] = {}
+    columns: dict[str, FileColumn] = {}
     others = []
     for column in table.columns if table.named else ():
-        if fold(column.name) in _COLUMNS and fold(column.name) not in columns:
-            columns[fold(column.name)] = column
+        if caseless(column.name) in _COLUMNS and caseless(column.name) not in columns:
+            columns[caseless(column.name)] = column
         elif not column.ignored:
             others.append(column.name)
     if others and len(columns) < len(_COLUMNS):
@@ -105,7 +105,7 @@ def _columns(table: Columns) -> dict[str, Column]:
     return columns
 
 
-def _rows(table: Columns, column: Column, n_rows: int) -> Rows:
+def _rows(table: Columns, column: FileColumn, n_rows: int) -> Rows:
     advice = "Give the number of a row of the data, from 0."
     rows = read_numbers(table, column, advice, ReadOptions(decimal=".")).values
     if (broken := rows % 1 != 0).any():
@@ -123,9 +123,9 @@ def _require_in_range(rows: NDArray[np.number], n_rows: int, place: Callable[[in
         )
 
 
-def _names(table: Columns, column: Column) -> labels.Labels:
+def _names(table: Columns, column: FileColumn) -> labels.Labels:
     """Number the values of a column that every line must fill."""
-    named, key = labels.classes(column, ()), fold(column.name)
+    named, key = labels.classes(column, ()), caseless(column.name)
     if (named.codes < 0).any():
         place = table.place(int(named.codes.argmin()))
         raise InputError(f"{place}: there is no {key}. Fill it in, or remove the line.")
@@ -140,7 +140,7 @@ def _names(table: Columns, column: Column) -> labels.Labels:
     return named
 
 
-def _tested(table: Columns, column: Column) -> NDArray[np.bool_]:
+def _tested(table: Columns, column: FileColumn) -> NDArray[np.bool_]:
     """Tell for each line whether its row is tested."""
     named = _names(table, column)
     parts = np.array([name.lower() for name in named.names])

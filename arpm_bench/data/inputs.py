@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arpm_bench.data.named import entry_of
-from arpm_bench.data.readers.files import split_at_file
+from arpm_bench.data.readers.opening import split_at_file
 from arpm_bench.data.source import Source
 from arpm_bench.locations import ships
 

@@ -122,7 +122,7 @@ def _fetch(source: Source) -> str:
     if not entry or not entry.upstream:
         return "nothing to download"
     # scipy is slow to import, and only this comparison needs it.
-    from arpm_bench.data.remote.comparison import TOLERANCE, unmatched_rows
+    from arpm_bench.data.remote.same_rows import TOLERANCE, unmatched_rows
 
     def same_rows(theirs: Dataset) -> None:
         if count := unmatched_rows(dataset, theirs):

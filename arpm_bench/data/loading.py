@@ -13,7 +13,7 @@ from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.facts import facts, shape
 from arpm_bench.data.generators import generate
 from arpm_bench.data.named import load_named, task_of
-from arpm_bench.data.readers.formats import read_table
+from arpm_bench.data.readers.formats import read_columns
 from arpm_bench.data.remote import download_cache
 from arpm_bench.data.remote.openml_sets import openml_table
 from arpm_bench.data.remote.openml_tasks import openml_task
@@ -102,7 +102,7 @@ def _from_files(source: Source, task: str) -> Dataset:
         paths = source.path or _downloaded(source)
         # The reader converts a regression's target along with the features.
         options = source.model_copy(update={"task": "regression"}) if task == "regression" else source
-        table, credit = read_table([*paths, *_test_files(source, paths[0])], options), ""
+        table, credit = read_columns([*paths, *_test_files(source, paths[0])], options), ""
     dataset, notes = assemble(table, source, task, splits)
     origins = [part.origin for part in table.parts]
     # The columns are as large as X, and the search for oddities needs the room.

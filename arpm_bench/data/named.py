@@ -9,10 +9,10 @@ from arpm_bench.data import catalogue
 from arpm_bench.data.assembly import assemble, reassemble
 from arpm_bench.data.columns import labels
 from arpm_bench.data.dataset import Dataset, kind_with
-from arpm_bench.data.entries import Entry
+from arpm_bench.data.entries import CatalogueEntry
 from arpm_bench.data.generators import parity
-from arpm_bench.data.readers.files import read_text
-from arpm_bench.data.readers.formats import read_table
+from arpm_bench.data.readers.formats import read_columns
+from arpm_bench.data.readers.opening import read_text
 from arpm_bench.data.remote.upstream import load_upstream, require_shape
 from arpm_bench.data.source import Source
 from arpm_bench.data.split import Split
@@ -38,7 +38,7 @@ def load_named(source: Source, task: str) -> Dataset:
     return reassemble(dataset, source, task) if source.changes_table or task != dataset.task else dataset
 
 
-def entry_of(source: Source) -> Entry | None:
+def entry_of(source: Source) -> CatalogueEntry | None:
     """Find the catalogue's entry for a source, if it names one."""
     return catalogue.contents(source.catalogue).sets.get(source.name) if source.in_catalogue else None
 
@@ -73,12 +73,12 @@ def kind_of(source: Source, config_task: str) -> Kind | None:
     return kind_with(n_classes) if n_classes else None
 
 
-def _from_table(name: str, path: Path, entry: Entry) -> Dataset:
+def _from_table(name: str, path: Path, entry: CatalogueEntry) -> Dataset:
     """Read a table that lies beside its catalogue."""
     if path.parent == DATASETS and not entry.mixed:
         return _from_clean_table(name, path, entry.task)
     source = Source(name=name, path=(path,), header=True)
-    dataset, _ = assemble(read_table([path], source), source, entry.task)
+    dataset, _ = assemble(read_columns([path], source), source, entry.task)
     try:
         require_shape(dataset, entry)
     except InputError as error:

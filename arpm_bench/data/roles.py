@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from arpm_bench.data.source import Source
-from arpm_bench.data.table import CLASS_NAMES, Columns, fold
+from arpm_bench.data.table import CLASS_NAMES, Columns, caseless
 from arpm_bench.data.weights import weight_column
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
@@ -66,10 +66,10 @@ def find_features(
 def rival_target(table: Columns, roles: Roles, source: Source) -> list[str]:
     """Warn of a feature named "class" when the target is only the last column by convention."""
     chosen = table.columns[roles.target].name
-    if source.target is not None or table.target is not None or fold(chosen) in CLASS_NAMES:
+    if source.target is not None or table.target is not None or caseless(chosen) in CLASS_NAMES:
         return []
     names = (table.columns[index].name for index in roles.features)
-    rivals = [quoted(name) for name in names if fold(name) in CLASS_NAMES - {"y"}]
+    rivals = [quoted(name) for name in names if caseless(name) in CLASS_NAMES - {"y"}]
     warning = "the class is the last column, {}. If it is {}, set `target` (--target)."
     return [warning.format(quoted(chosen), rivals[0])] if rivals else []
 

@@ -20,7 +20,7 @@ CLASS_NAMES = frozenset({"class", "classes", "label", "labels", "target", "y"})
 
 
 @dataclass(frozen=True)
-class Column:
+class FileColumn:
     name: str
     cells: Values
     categorical: bool = False
@@ -49,7 +49,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Columns:
-    columns: tuple[Column, ...]
+    columns: tuple[FileColumn, ...]
     parts: tuple[Part, ...]
     target: str | None = None
     """The class column, if the format names one."""
@@ -82,7 +82,7 @@ class Columns:
         """Find a column by its name, by its name in any case and spacing, or by its number from 1."""
         names = [column.name for column in self.columns]
         found = [index for index, name in enumerate(names) if name == wanted]
-        found = found or [index for index, name in enumerate(names) if fold(name) == fold(wanted)]
+        found = found or [index for index, name in enumerate(names) if caseless(name) == caseless(wanted)]
         if len(found) > 1:
             raise InputError(
                 f"{self.origin}: columns {found[0] + 1} and {found[1] + 1} are both named {quoted(wanted)}. "
@@ -107,7 +107,7 @@ class Columns:
         return replace(self, columns=tuple(columns), parts=tuple(parts))
 
 
-def fold(name: str) -> str:
+def caseless(name: str) -> str:
     """Take the case and spacing off a name."""
     return "".join(normalize("NFKC", name).casefold().split())
 
@@ -137,12 +137,12 @@ def stack(tables: Sequence[Columns]) -> Columns:
     )
 
 
-def _kept(column: Column, kept: NDArray[np.bool_]) -> Column:
+def _kept(column: FileColumn, kept: NDArray[np.bool_]) -> FileColumn:
     cells = column.cells[kept] if isinstance(column.cells, np.ndarray) else list(compress(column.cells, kept))
     return replace(column, cells=cells, typed=None if column.typed is None else column.typed[kept])
 
 
-def _aligned(table: Columns, model: Columns) -> Sequence[Column]:
+def _aligned(table: Columns, model: Columns) -> Sequence[FileColumn]:
     """Put a table's columns in the order of the model's."""
     advice = "The files of one set need the same columns."
     if len(table.columns) != len(model.columns):
@@ -152,23 +152,23 @@ def _aligned(table: Columns, model: Columns) -> Sequence[Column]:
         )
     if not table.named:
         return table.columns
-    spare: dict[str, list[Column]] = {}
+    spare: dict[str, list[FileColumn]] = {}
     for column in table.columns:
-        spare.setdefault(fold(column.name), []).append(column)
+        spare.setdefault(caseless(column.name), []).append(column)
     aligned = []
     for column in model.columns:
-        if not spare.get(fold(column.name)):
+        if not spare.get(caseless(column.name)):
             raise InputError(
                 f"{table.origin} lacks the column {quoted(column.name)} of {model.origin}. {advice}"
             )
-        aligned.append(spare[fold(column.name)].pop(0))
+        aligned.append(spare[caseless(column.name)].pop(0))
     return aligned
 
 
-def _joined(name: str, pieces: Sequence[Column]) -> Column:
+def _joined(name: str, pieces: Sequence[FileColumn]) -> FileColumn:
     cells = [piece.cells for piece in pieces]
     arrays = [piece for piece in cells if isinstance(piece, np.ndarray)]
-    return Column(
+    return FileColumn(
         name,
         np.concatenate(arrays) if len(arrays) == len(cells) else list(chain(*cells)),
         categorical=any(piece.categorical for piece in pieces),

@@ -11,7 +11,7 @@ from arpm_bench.data.columns import features, labels, numerals
 from arpm_bench.data.columns.units import without_unit
 from arpm_bench.data.dataset import match_class
 from arpm_bench.data.source import ReadOptions, Source
-from arpm_bench.data.table import Column, Columns
+from arpm_bench.data.table import Columns, FileColumn
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.text import printable, quoted
 
@@ -26,7 +26,7 @@ class Target:
     warning: str = ""
 
 
-def task_of_column(table: Columns, column: Column, source: Source) -> str:
+def task_of_column(table: Columns, column: FileColumn, source: Source) -> str:
     """Tell a target's task by its values, under `task: mixed`."""
     if column.categorical:
         return "classification"
@@ -51,7 +51,7 @@ def task_of_values(distinct: Sequence[str], target: str, origin: str) -> str:
     )
 
 
-def read_classes(table: Columns, column: Column, source: Source) -> Target:
+def read_classes(table: Columns, column: FileColumn, source: Source) -> Target:
     """Read a column as classes, of which there must be two."""
     classes = renamed(labels.classes(column, source.missing), source)
     if len(classes.names) < 2:
@@ -64,7 +64,7 @@ def read_classes(table: Columns, column: Column, source: Source) -> Target:
     return Target(classes.codes[present], classes.names, present)
 
 
-def read_values(table: Columns, column: Column, others: Sequence[Column], source: Source) -> Target:
+def read_values(table: Columns, column: FileColumn, others: Sequence[FileColumn], source: Source) -> Target:
     """Read a column as the target of a regression. The other columns may settle its decimal mark."""
     advice = (
         "Regression needs numbers: correct it, list it under `missing`, or name another column with `target`."
@@ -82,7 +82,7 @@ def read_values(table: Columns, column: Column, others: Sequence[Column], source
 
 
 def read_numbers(
-    table: Columns, column: Column, advice: str, options: ReadOptions, others: Sequence[Column] = ()
+    table: Columns, column: FileColumn, advice: str, options: ReadOptions, others: Sequence[FileColumn] = ()
 ) -> features.Feature:
     """Read a column that must hold numbers, written in any way that a feature's may be."""
     column = replace(column, categorical=False)

@@ -8,10 +8,10 @@ from sklearn.model_selection import TimeSeriesSplit
 from sklearn.pipeline import Pipeline
 
 from arpm_bench.engine.job import Job
-from arpm_bench.engine.task.metadata import may_use_groups, parts_of, routes_weights, weight_keyword
+from arpm_bench.engine.task.weights_and_groups import may_use_groups, parts_of, routes_weights, weight_keyword
 from arpm_bench.errors import InputError
 from arpm_bench.method import Method
-from arpm_bench.user_code.files import importable
+from arpm_bench.user_code.modules import importable
 from arpm_bench.user_code.objects import references_in
 
 log = logging.getLogger(__name__)

@@ -30,8 +30,8 @@ from arpm_bench.method import digest_of
 from arpm_bench.metrics import Metric
 from arpm_bench.results.cells import Cell, CurvePoint
 from arpm_bench.scoring import Floats
-from arpm_bench.user_code.files import one_line
 from arpm_bench.user_code.metric_function import MetricError
+from arpm_bench.user_code.modules import one_line
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 from arpm_bench.locations import PACKAGE
-from arpm_bench.user_code.files import Importer
+from arpm_bench.user_code.modules import Importer
 
 VERSIONED = frozenset({"arpm_bench", "numpy", "scipy", "sklearn", "numba", "llvmlite"})
 """Packages that every cache key covers already."""

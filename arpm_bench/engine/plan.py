@@ -19,8 +19,8 @@ from arpm_bench.engine.task.protocol import Protocol
 from arpm_bench.errors import InputError, UnavailableError
 from arpm_bench.method import Method, digest_of
 from arpm_bench.metrics import Metric
-from arpm_bench.user_code.files import importable
 from arpm_bench.user_code.metric_function import MetricFunction
+from arpm_bench.user_code.modules import importable
 
 log = logging.getLogger(__name__)
 

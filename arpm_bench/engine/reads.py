@@ -23,7 +23,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 from arpm_bench.engine.packages import file_digest, package_code, package_version, roots
-from arpm_bench.user_code.files import UserCode
+from arpm_bench.user_code.modules import UserCode
 
 Read = Mapping[str, str]
 

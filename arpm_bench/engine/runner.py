@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from arpm_bench.engine.cluster import ClusterBackend
     from arpm_bench.engine.local import LocalBackend
 
-Ticket = tuple[Job, int, str]
+TaskPlace = tuple[Job, int, str]
 """A task's job, its place there, and its key."""
 
 
@@ -70,7 +70,7 @@ class Runner:
         for job, found in outcomes.items():
             self.progress.expect(job, len(found) - found.count(None))
 
-        def waiting() -> Iterator[tuple[Ticket, Order]]:
+        def waiting() -> Iterator[tuple[TaskPlace, Order]]:
             for job in jobs:
                 for place, (key, task) in enumerate(job.tasks() if None in outcomes[job] else ()):
                     if outcomes[job][place] is None and job in failures:

@@ -14,8 +14,8 @@ from arpm_bench.data.seeding import seeded
 from arpm_bench.data.split import Rows, Split
 from arpm_bench.engine.task.protocol import Listed
 from arpm_bench.errors import InputError
-from arpm_bench.user_code.files import UserCode, describe_error
 from arpm_bench.user_code.live import describe
+from arpm_bench.user_code.modules import UserCode, describe_error
 from arpm_bench.user_code.objects import resolve
 
 MAX_SPLITS = 100_000

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from arpm_bench.method import Method
 from arpm_bench.metrics import Metric
-from arpm_bench.user_code.files import UserCode
 from arpm_bench.user_code.live import LiveObject
 from arpm_bench.user_code.metric_function import MetricFunction
+from arpm_bench.user_code.modules import UserCode
 from arpm_bench.user_code.objects import references_in
 
 _STOCK = frozenset({"arpm_bench", "sklearn", "builtins", "copyreg"})

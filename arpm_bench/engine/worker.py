@@ -27,7 +27,7 @@ from arpm_bench.engine.orphans import start_guard
 from arpm_bench.engine.packages import last_installations
 from arpm_bench.engine.task.task import Failure, Outcome
 from arpm_bench.engine.worker_process import Order
-from arpm_bench.user_code.files import UserCode
+from arpm_bench.user_code.modules import UserCode
 
 Question = Callable[[list[str]], dict[Any, str]]
 

@@ -24,8 +24,8 @@ from arpm_bench.engine.variables import Digests, digests_after_import
 from arpm_bench.engine.witness.imports import watch_imports
 from arpm_bench.engine.witness.inputs import watch_environment, watch_files
 from arpm_bench.engine.witness.readers import Readers
-from arpm_bench.user_code.files import UserCode, describe_error, importable
 from arpm_bench.user_code.live import forget_unpacked
+from arpm_bench.user_code.modules import UserCode, describe_error, importable
 from arpm_bench.user_code.objects import find_object
 
 _THREADS = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")

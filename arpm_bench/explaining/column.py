@@ -19,7 +19,7 @@ from arpm_bench.explaining import planning, rule
 from arpm_bench.explaining.explanation import Explanation, ReadingFit
 from arpm_bench.explaining.notes import notes_on
 from arpm_bench.explaining.stock import with_further_metrics
-from arpm_bench.explaining.trials import Batch, Trial
+from arpm_bench.explaining.trials import Trial, TrialSet
 from arpm_bench.results.tables import SummaryRow
 from arpm_bench.scoring import Floats
 
@@ -42,9 +42,9 @@ class Inquiry:
     notes: Sequence[str]
 
     @cached_property
-    def batch(self) -> Batch:
+    def batch(self) -> TrialSet:
         columns = [self.configured, *self.seeds, *self.readings.values()]
-        return Batch(trial for column in columns for trial in column.values())
+        return TrialSet(trial for column in columns for trial in column.values())
 
 
 def with_published_cells(experiment: Experiment, method: str) -> Experiment:

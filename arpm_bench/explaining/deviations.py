@@ -13,7 +13,7 @@ from arpm_bench.engine.job import Job
 from arpm_bench.engine.plan import Plan
 from arpm_bench.engine.runner import Runner
 from arpm_bench.explaining import planning, rule
-from arpm_bench.explaining.trials import Batch, Trial
+from arpm_bench.explaining.trials import Trial, TrialSet
 from arpm_bench.results.cells import Cell, ReadingResult
 from arpm_bench.results.tables import SummaryRow
 
@@ -51,7 +51,7 @@ class NamedReadings:
             if is_wanted and dataset in planning.comparable_sets(experiment, method):
                 self._named.append(self._plan_reading(dataset, method, reading))
         trials = [trial for one in self._named for trial in (one.trial, *one.seeds, *one.column.values())]
-        self._batch = Batch(filter(None, trials))
+        self._batch = TrialSet(filter(None, trials))
 
     @property
     def jobs(self) -> list[Job]:

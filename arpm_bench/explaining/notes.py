@@ -6,7 +6,7 @@ from arpm_bench.analysis.recording import majority_share
 from arpm_bench.analysis.verdicts import exact_decimals, is_exact
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.engine.job import Job
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 
 
 def notes_on(experiment: Experiment, job: Job) -> Iterator[str]:
@@ -48,6 +48,6 @@ def _fixed_test_rows(job: Job) -> int:
     return facts.scored_rows if one_score and is_plain else 0
 
 
-def _is_a_count(figure: Figure, rows: int) -> bool:
+def _is_a_count(figure: PublishedFigure, rows: int) -> bool:
     nearest = 100 * round(figure.mean * rows / 100) / rows
     return is_exact(nearest, figure) is not False

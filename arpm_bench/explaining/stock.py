@@ -21,7 +21,7 @@ from arpm_bench.explaining.trials import Trial, on_other_data, split_otherwise
 from arpm_bench.method import Method, Point
 from arpm_bench.metrics import METRICS
 from arpm_bench.results.cells import Cell
-from arpm_bench.user_code.files import importable
+from arpm_bench.user_code.modules import importable
 
 _BALANCED = METRICS["balanced_accuracy"]
 _SCALERS = (StandardScaler, MinMaxScaler, MaxAbsScaler, RobustScaler)

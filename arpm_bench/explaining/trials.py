@@ -27,7 +27,7 @@ class Trial:
     """What the authors would have printed of the measured cell."""
 
 
-class Batch:
+class TrialSet:
     """Trials that are measured together."""
 
     def __init__(self, trials: Iterable[Trial]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Figure:
+class PublishedFigure:
     """A published cell, in the metric's own unit."""
 
     mean: float

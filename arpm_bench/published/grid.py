@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from arpm_bench.data.readers.delimited import Row
 from arpm_bench.text import printable
 
-__all__ = ["SPANNED", "Grid", "Row", "clean", "filled", "padded"]
+__all__ = ["SPANNED", "CellGrid", "Row", "clean", "filled", "padded"]
 
 SPANNED = "\0"
 """Stands in a cell that the one on its left spans. No text holds this character."""
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """One table of a file, as rows of text. Titles and notes may be among the rows."""
 
     rows: Sequence[Row]

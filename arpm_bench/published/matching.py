@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from arpm_bench.errors import InputError, suggest
+from arpm_bench.method import CellKey
 from arpm_bench.metrics import METRICS, Metric
 from arpm_bench.published.choices import Choices
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.published.options import Published
 from arpm_bench.published.stored import stored_figures, table_file
-from arpm_bench.published.table import read_table
-from arpm_bench.published.units import Key, to_figures
-from arpm_bench.published.words import fold
+from arpm_bench.published.table import read_paper_table
+from arpm_bench.published.units import to_figures
+from arpm_bench.published.words import plain_spelling
 from arpm_bench.text import printable, quoted
 
 log = logging.getLogger(__name__)
@@ -35,17 +36,21 @@ class _Names:
 
     @cached_property
     def _spellings(self) -> frozenset[str]:
-        return frozenset(map(fold, [*self.labels, *self.labels.values()]))
+        return frozenset(map(plain_spelling, [*self.labels, *self.labels.values()]))
 
     def has(self, printed: str) -> bool:
-        return fold(self.rename.get(printed, printed)) in self._spellings
+        return plain_spelling(self.rename.get(printed, printed)) in self._spellings
 
     def resolve(self, printed: str, place: str) -> str:
         """Give the one name that a printed one means. The strictest comparison that finds any wins."""
         wanted = self.rename.get(printed, printed)
         if wanted in self.labels:
             return wanted
-        alike = [name for name, label in self.labels.items() if fold(wanted) in (fold(name), fold(label))]
+        alike = [
+            name
+            for name, label in self.labels.items()
+            if plain_spelling(wanted) in (plain_spelling(name), plain_spelling(label))
+        ]
         found = [name for name in alike if self.labels[name] == wanted] or alike
         if len(found) == 1:
             return found[0]
@@ -64,7 +69,7 @@ class _Names:
 class PublishedFigures:
     """What a config gets from its paper's table."""
 
-    figures: dict[Key, Figure]
+    figures: dict[CellKey, PublishedFigure]
     """By data set and method, each in the unit of its data set's metric. The rivals' are among them."""
     rivals: tuple[str, ...] = ()
     """The table's methods that the config does not have."""
@@ -102,7 +107,7 @@ def read_published(
         options["part"] = [published.part] if isinstance(published.part, str) else published.part
         options["config"] = {"datasets": rows.has, "methods": columns.has}
         options["metric"] = metric if isinstance(metric, Metric) else None
-        table = read_table(path, Choices(**options))
+        table = read_paper_table(path, Choices(**options))
         printed = [(entry.line, (entry.dataset, entry.method), entry) for entry in table.entries]
         entries = _matched(printed, path, rows, columns, published)
         metrics = {name: metric if isinstance(metric, Metric) else metric(name) for name, _ in entries}
@@ -119,17 +124,17 @@ def read_figures(
     methods: Sequence[str],
     labels: Mapping[str, str],
     metric_name: str,
-) -> dict[Key, Figure]:
+) -> dict[CellKey, PublishedFigure]:
     """Read only the figures of a config's table, under one of the built-in metrics."""
     return read_published(published, datasets, methods, labels, METRICS[metric_name]).figures
 
 
 def _matched(
-    cells: Sequence[tuple[int, Key, T]], path: Path, rows: _Names, columns: _Names, published: Published
-) -> dict[Key, T]:
-    """Key each (line or 0, printed names, cell) by the config's names. A rival keeps the paper's."""
-    matched: dict[Key, T] = {}
-    places: dict[Key, str] = {}
+    cells: Sequence[tuple[int, CellKey, T]], path: Path, rows: _Names, columns: _Names, published: Published
+) -> dict[CellKey, T]:
+    """CellKey each (line or 0, printed names, cell) by the config's names. A rival keeps the paper's."""
+    matched: dict[CellKey, T] = {}
+    places: dict[CellKey, str] = {}
     not_run: dict[str, None] = {}
     for line, (dataset, method), cell in cells:
         place = f"{path}:{line}" if line else str(path)

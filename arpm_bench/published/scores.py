@@ -11,9 +11,9 @@ from arpm_bench.errors import InputError
 from arpm_bench.published.cells import decimals
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.formats.opening import WhichPdfTableError
-from arpm_bench.published.reading.figures import Entry
-from arpm_bench.published.table import PaperTable, read_table
-from arpm_bench.published.words import LOSSES, direction, fold, mentions
+from arpm_bench.published.reading.entries import PrintedEntry
+from arpm_bench.published.table import PaperTable, read_paper_table
+from arpm_bench.published.words import LOSSES, direction, mentions, plain_spelling
 from arpm_bench.text import printable, quoted
 
 log = logging.getLogger(__name__)
@@ -36,8 +36,8 @@ def read_bare_table(path: Path, choices: Choices) -> PaperTable:
     """Read a table that has one figure for each cell, in one unit. A folder stands for its summary.csv."""
     if (path / "summary.csv").is_file():
         path, choices = path / "summary.csv", replace(choices, keep_all=True)
-    table = read_table(path, choices)
-    firsts: dict[tuple[str, str], Entry] = {}
+    table = read_paper_table(path, choices)
+    firsts: dict[tuple[str, str], PrintedEntry] = {}
     signs: dict[str, bool] = {}
     for entry in table.entries:
         if firsts.setdefault((entry.dataset, entry.method), entry) is not entry:
@@ -56,7 +56,7 @@ def read_bare_table(path: Path, choices: Choices) -> PaperTable:
     for names in (table.datasets, table.methods) if len(firsts) < _frame(table).size else ():
         spellings: dict[str, str] = {}
         for name in names:
-            if (first := spellings.setdefault(fold(name).rstrip("."), name)) != name:
+            if (first := spellings.setdefault(plain_spelling(name).rstrip("."), name)) != name:
                 log.warning("%s: %s and %s are read as two names.", path, quoted(first), quoted(name))
     return table
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from arpm_bench.data.readers.files import read_bytes, read_text
+from arpm_bench.data.readers.opening import read_bytes, read_text
 from arpm_bench.data.remote import download_cache
 from arpm_bench.errors import InputError
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.published.source import TableSource
 from arpm_bench.text import printable, quoted
 
@@ -67,10 +67,10 @@ def stored_cells(source: TableSource) -> tuple[StoredCell, ...]:
     return () if source.reader is None else _read(table_file(source), source.reader)
 
 
-def stored_figures(source: TableSource) -> dict[tuple[str, str], Figure]:
+def stored_figures(source: TableSource) -> dict[tuple[str, str], PublishedFigure]:
     """Return the figures that a table's own reader finds, by data set and method."""
     return {
-        (cell.dataset, cell.method): Figure(
+        (cell.dataset, cell.method): PublishedFigure(
             cell.figure, decimals=cell.decimals, imputed=cell.imputed, seconds=cell.seconds
         )
         for cell in stored_cells(source)

@@ -8,14 +8,14 @@ from arpm_bench.errors import InputError, suggest
 from arpm_bench.published import words
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.formats.opening import read_grid
-from arpm_bench.published.grid import Grid, filled
+from arpm_bench.published.grid import CellGrid, filled
 from arpm_bench.published.reading.accounting import account_for_labels, account_for_lines
-from arpm_bench.published.reading.figures import Entry, read_entries
+from arpm_bench.published.reading.entries import PrintedEntry, read_entries
 from arpm_bench.published.reading.long import add_long
 from arpm_bench.published.reading.matrix import Matrix
+from arpm_bench.published.reading.orientation import Names, find_names
 from arpm_bench.published.reading.outline import find_outline
 from arpm_bench.published.reading.selection import select
-from arpm_bench.published.reading.sides import Names, find_names
 from arpm_bench.published.reading.spreads import join_spreads
 from arpm_bench.published.reading.wide import add_wide
 from arpm_bench.text import printable
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 class PaperTable:
     path: Path
     header_line: int
-    entries: tuple[Entry, ...]
+    entries: tuple[PrintedEntry, ...]
     measure: str
     """What a heading says that all the figures are."""
     corner: str
@@ -44,7 +44,7 @@ class PaperTable:
         return list(dict.fromkeys(entry.method for entry in self.entries))
 
 
-def read_table(path: Path, choices: Choices) -> PaperTable:
+def read_paper_table(path: Path, choices: Choices) -> PaperTable:
     """Read a table in any format and layout. An error shows the grid as it was seen."""
     grid = read_grid(path, choices)
     try:
@@ -53,7 +53,7 @@ def read_table(path: Path, choices: Choices) -> PaperTable:
         raise InputError(f"{error}\n{grid.shown()}".strip()) from None
 
 
-def _read(grid: Grid, path: Path, choices: Choices) -> PaperTable:
+def _read(grid: CellGrid, path: Path, choices: Choices) -> PaperTable:
     outline = find_outline(grid, path, choices)
     header = outline.blocks[0].header
     matrix = Matrix(path, header[0].line, warnings=filled([grid.warning]))

@@ -8,41 +8,43 @@ from dataclasses import replace
 from decimal import Decimal
 
 from arpm_bench.errors import InputError
+from arpm_bench.method import CellKey
 from arpm_bench.metrics import Metric
 from arpm_bench.published import words
 from arpm_bench.published.cells import Numbers, decimals
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.published.options import Published
-from arpm_bench.published.reading.figures import Entry
+from arpm_bench.published.reading.entries import PrintedEntry
 from arpm_bench.published.table import PaperTable
 
 log = logging.getLogger(__name__)
 
-Key = tuple[str, str]
-
 
 def to_figures(
-    entries: Mapping[Key, Entry],
+    entries: Mapping[CellKey, PrintedEntry],
     table: PaperTable,
     published: Published,
     metrics: Mapping[str, Metric | None],
-) -> dict[Key, Figure]:
+) -> dict[CellKey, PublishedFigure]:
     """Give the figure of each entry that has one, in the unit of its data set's metric."""
     if not any(entry.numbers for entry in entries.values()):
         raise InputError(f"{table.path}: no figure is left. Check the file and published.ignore.")
-    groups: dict[tuple[Metric, str], dict[Key, tuple[Entry, Numbers]]] = {}
+    groups: dict[tuple[Metric, str], dict[CellKey, tuple[PrintedEntry, Numbers]]] = {}
     for key, entry in entries.items():
         if entry.numbers and (metric := metrics[key[0]]):
             groups.setdefault((metric, entry.metric or table.measure), {})[key] = entry, entry.numbers
-    figures: dict[Key, Figure] = {}
+    figures: dict[CellKey, PublishedFigure] = {}
     for (metric, measure), cells in groups.items():
         figures |= _in_unit(cells, replace(table, measure=measure), published, metric)
     return {key: figures[key] for key in entries if key in figures}
 
 
 def _in_unit(
-    cells: Mapping[Key, tuple[Entry, Numbers]], table: PaperTable, published: Published, metric: Metric
-) -> dict[Key, Figure]:
+    cells: Mapping[CellKey, tuple[PrintedEntry, Numbers]],
+    table: PaperTable,
+    published: Published,
+    metric: Metric,
+) -> dict[CellKey, PublishedFigure]:
     _require_metric(table, published, metric)
     # The figures that have no percent sign, by whether they are at most 1.
     unsigned = [(entry, abs(numbers.mean)) for entry, numbers in cells.values() if not numbers.percent_sign]
@@ -77,7 +79,9 @@ def _in_unit(
             )
         sd = None if numbers.sd is None else float(numbers.sd.scaleb(shift))
         own_decimals = decimals(mean) if decimals(numbers.mean) else None
-        figures[key] = Figure(float(100 - mean if complement else mean), sd, own_decimals=own_decimals)
+        figures[key] = PublishedFigure(
+            float(100 - mean if complement else mean), sd, own_decimals=own_decimals
+        )
         most_decimals[key[1]] = max(most_decimals[key[1]], decimals(mean))
     return {key: replace(figure, decimals=most_decimals[key[1]]) for key, figure in figures.items()}
 

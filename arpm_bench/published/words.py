@@ -9,7 +9,7 @@ from typing import Literal
 from arpm_bench.metrics import METRICS, Metric
 
 Heads = Literal["datasets", "methods", "metrics", "numbering", "repeats", "scores", "spreads"]
-Kind = Literal["size", "aside", "summary", "measure", "name"]
+LabelKind = Literal["size", "aside", "summary", "measure", "name"]
 NAMES = ("datasets", "methods")
 TITLE = re.compile(r"#.|(Table|TABLE|Tab\.) ?[\dIVX]+\b")
 
@@ -81,7 +81,7 @@ def plain_name(name: str) -> str:
 
 
 @lru_cache(maxsize=2**14)
-def fold(name: str) -> str:
+def plain_spelling(name: str) -> str:
     """Give a name without what two spellings of it differ in."""
     return re.sub(r"[\s_^↑↓\u2010-\u2014-]", "", unicodedata.normalize("NFKC", name)).casefold()
 
@@ -95,7 +95,7 @@ def heads(heading: str) -> Heads | None:
 
 
 @lru_cache(maxsize=2**14)
-def kind(label: str) -> Kind:
+def kind(label: str) -> LabelKind:
     """Tell what a label's words name: "#Features", "Avg. rank", "Mean acc.", "Test error", or else a name."""
     plain = plain_name(label)
     own = {word for word in plain.split() if not word.isdigit()}
@@ -157,8 +157,8 @@ def around_measure(heading: str) -> tuple[str, str] | None:
 
 def named_metric(heading: str) -> Metric | None:
     """Give the metric whose name or title the heading is, or has in brackets."""
-    spellings = {fold(plain_name(heading)), *map(fold, re.findall(r"\((.*?)\)", heading))}
+    spellings = {plain_spelling(plain_name(heading)), *map(plain_spelling, re.findall(r"\((.*?)\)", heading))}
     for metric in METRICS.values():
-        if spellings & {fold(metric.name), fold(plain_name(metric.title))}:
+        if spellings & {plain_spelling(metric.name), plain_spelling(plain_name(metric.title))}:
             return metric
     return None

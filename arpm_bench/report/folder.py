@@ -10,7 +10,7 @@ from arpm_bench.report.latex.layout import DEFAULT_LAYOUT, TableLayout
 from arpm_bench.report.latex.tables import TABLES
 from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_page
-from arpm_bench.results.files import encode_comparisons
+from arpm_bench.results.encoding import encode_comparisons
 from arpm_bench.results.folder import (
     check_writable,
     read_results,

@@ -15,7 +15,7 @@ from arpm_bench.report.sections.leaderboard import leaderboard_section
 from arpm_bench.report.sections.leans import agreement_section
 from arpm_bench.report.sections.margins import margins_section
 from arpm_bench.report.sections.notes import cautions, remarks
-from arpm_bench.report.sections.scores import Score, ScoreTable, further_tables, score_table
+from arpm_bench.report.sections.scores import ScoreTable, ShownScore, further_tables, score_table
 from arpm_bench.report.sections.statistics import ranking_of, statistics_section
 from arpm_bench.report.sections.verdicts import deviations_section, tolerance_rule
 from arpm_bench.results.tables import Results
@@ -87,7 +87,7 @@ def measured_table(table: ScoreTable) -> TextTable:
 def verdict_table(table: ScoreTable) -> TextTable:
     """Show each mean with its published figure and verdict, deviations in bold."""
 
-    def entry(score: Score) -> Styled:
+    def entry(score: ShownScore) -> Styled:
         figures = score.mean if math.isnan(score.cell.published) else f"{score.mean} ({score.published})"
         verdict = score.verdict.words if score.verdict.sign else ""
         return Styled(f"{figures} {verdict}", bold=score.cell.verdict in DEVIATING)
@@ -95,7 +95,7 @@ def verdict_table(table: ScoreTable) -> TextTable:
     return _by_dataset(table, entry, "l")
 
 
-def _by_dataset(table: ScoreTable, entry: Callable[[Score], Styled | str], side: str) -> TextTable:
+def _by_dataset(table: ScoreTable, entry: Callable[[ShownScore], Styled | str], side: str) -> TextTable:
     """Lay out an entry for each cell. Where the metrics differ, each row names its own."""
     names = ["Data set", "Metric"] if table.is_mixed else ["Data set"]
     rows: list[list[Styled | str]] = []

@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 
 from arpm_bench.analysis.contrasts import contrast
+from arpm_bench.method import CellKey
 from arpm_bench.report.document import Items, Section
 from arpm_bench.report.plots import agreement, leaderboard, times, tuning
 from arpm_bench.report.plots.cache import Picture, picture_of
@@ -21,7 +22,7 @@ from arpm_bench.report.sections.leans import agreement_section
 from arpm_bench.report.sections.margins import margins_section
 from arpm_bench.report.sections.notes import cautions, remarks
 from arpm_bench.report.sections.provenance import datasets_section, repeat_section, seconds_text, time_section
-from arpm_bench.report.sections.scores import Key, Score, ScoreTable, further_tables, score_table
+from arpm_bench.report.sections.scores import ScoreTable, ShownScore, further_tables, score_table
 from arpm_bench.report.sections.statistics import ranking_of, statistics_section
 from arpm_bench.report.sections.verdicts import deviations_section, tolerance_rule
 from arpm_bench.report.wording import between_joints, counted, p_value, point_text
@@ -111,11 +112,11 @@ def _parts(text: str) -> list[str]:
     return between_joints(text) if any(len(word) > _LONGEST_WORD for word in text.split()) else [text]
 
 
-def _details(results: Results, table: ScoreTable) -> dict[Key, _Details]:
+def _details(results: Results, table: ScoreTable) -> dict[CellKey, _Details]:
     scores = table.by_cell
     times = {(row.dataset, row.method): row for row in results.times.itertuples()}
-    repeats: dict[Key, dict[int, list[str]]] = {key: {} for key in scores}
-    points: dict[Key, Counter[str]] = {key: Counter() for key in scores}
+    repeats: dict[CellKey, dict[int, list[str]]] = {key: {} for key in scores}
+    points: dict[CellKey, Counter[str]] = {key: Counter() for key in scores}
     columns = (results.folds[name].tolist() for name in ("dataset", "method", "repeat", "score", "point"))
     for dataset, method, repeat, figure, point in zip(*columns, strict=True):
         repeats[dataset, method].setdefault(repeat, []).append(scores[dataset, method].format(figure))
@@ -136,7 +137,7 @@ def _details(results: Results, table: ScoreTable) -> dict[Key, _Details]:
     return details
 
 
-def _facts(results: Results, score: Score, time: Any) -> dict[str, str]:
+def _facts(results: Results, score: ShownScore, time: Any) -> dict[str, str]:
     """Name the figures of a cell, with one more digit than the table has."""
     cell, config = score.cell, results.record.config
 

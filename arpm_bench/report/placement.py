@@ -24,7 +24,7 @@ from arpm_bench.report.sections.margins import printed_headline
 from arpm_bench.report.sections.notes import cautions
 from arpm_bench.report.wording import counted, listed, sentence
 from arpm_bench.results.csv_text import to_csv
-from arpm_bench.results.files import MANIFEST
+from arpm_bench.results.encoding import MANIFEST
 from arpm_bench.results.tables import Results
 from arpm_bench.writing import LEADERBOARD, require_replaceable
 
@@ -87,7 +87,7 @@ class StoredLeaderboard(Standings):
     def write(self, out: Path, reads: Sequence[Path]) -> None:
         """Write leaderboard.csv and the plots into a folder."""
         from arpm_bench.report.plots.drawing import plot
-        from arpm_bench.report.plots.files import destinations, save, write_whole
+        from arpm_bench.report.plots.saving import destinations, save, write_whole
 
         if (out / MANIFEST).exists():
             raise InputError(

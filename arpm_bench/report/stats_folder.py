@@ -14,11 +14,11 @@ from arpm_bench.report.latex.matrix import Line, render_matrix
 from arpm_bench.report.latex.tables import leaderboard_floats, rank_line
 from arpm_bench.report.latex.text import escape, figure_text
 from arpm_bench.report.plots.drawing import plot
-from arpm_bench.report.plots.files import save, write_whole
 from arpm_bench.report.plots.leaderboard import leaderboard_chart, rank_charts
+from arpm_bench.report.plots.saving import save, write_whole
 from arpm_bench.report.wording import number
 from arpm_bench.results.csv_text import to_csv
-from arpm_bench.results.files import MANIFEST
+from arpm_bench.results.encoding import MANIFEST
 from arpm_bench.writing import IMAGES, LATEX, LEADERBOARD, require_replaceable
 
 _MOST_DIGITS = 5

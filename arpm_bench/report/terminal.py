@@ -8,6 +8,7 @@ import pandas as pd
 
 from arpm_bench.analysis.gate import Drift
 from arpm_bench.analysis.ranking import Ranking
+from arpm_bench.method import CellKey
 from arpm_bench.report.document import Block, Items, Section, Styled, TextTable
 from arpm_bench.report.printing import Printer
 from arpm_bench.report.sections.ablation import ablation_section
@@ -21,7 +22,7 @@ from arpm_bench.report.sections.leans import agreement_section
 from arpm_bench.report.sections.margins import margins_section
 from arpm_bench.report.sections.notes import cautions, remarks, tracebacks
 from arpm_bench.report.sections.provenance import time_section
-from arpm_bench.report.sections.scores import Key, Score, ScoreTable, further_tables, score_table
+from arpm_bench.report.sections.scores import ScoreTable, ShownScore, further_tables, score_table
 from arpm_bench.report.sections.statistics import (
     findings,
     pairs_blocks,
@@ -38,7 +39,7 @@ _MOST_REMARKS = 3
 _TOP = 10
 _MOST_PAIRS = 28
 
-Asides = Mapping[str, Callable[[Score], str]]
+Asides = Mapping[str, Callable[[ShownScore], str]]
 """The figures that stand beside or under a measured one, by their heading."""
 
 
@@ -47,7 +48,7 @@ def print_results(
     *,
     verbose: bool = False,
     best_points: bool = False,
-    drifts: Mapping[Key, Drift] | None = None,
+    drifts: Mapping[CellKey, Drift] | None = None,
     file: IO[str] | None = None,
 ) -> None:
     """Print the answer, the tables, and the claims in a line each; with `verbose`, all that the page has.
@@ -103,11 +104,11 @@ def _print_answer(printer: Printer, results: Results) -> None:
         printer.line(Styled(line, bold=True))
 
 
-def _asides(table: ScoreTable, verbose: bool, drifts: Mapping[Key, Drift]) -> Asides:
+def _asides(table: ScoreTable, verbose: bool, drifts: Mapping[CellKey, Drift]) -> Asides:
     """Choose the further figures of each cell. Those that no cell has are left out."""
     unknown = Drift(math.nan, math.nan, math.nan)
 
-    def drift(score: Score) -> Drift:
+    def drift(score: ShownScore) -> Drift:
         return drifts.get((score.cell.dataset, score.cell.method), unknown)
 
     asides: Asides = {
@@ -141,7 +142,7 @@ class _Padding:
         self._has_marks = in_full and bool(table.marks_legend)
         self._has_signs = bool(table.verdicts)
 
-    def measured(self, score: Score) -> Styled:
+    def measured(self, score: ShownScore) -> Styled:
         text = score.mean + self._tail(score.sd, score.mark, score.verdict.sign)
         return Styled(text, score.best, "failed" if score.cell.status == "failed" else score.verdict.tone)
 

@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from arpm_bench.errors import InputError
 from arpm_bench.results.atomic import LOCK, STAGING, swap_files
 from arpm_bench.results.csv_text import damaged
-from arpm_bench.results.files import DATA_FILES, MANIFEST, decode, encode, path_of
+from arpm_bench.results.encoding import DATA_FILES, MANIFEST, decode, encode, path_of
 from arpm_bench.results.study import REQUIREMENTS, STUDY, study_of
 from arpm_bench.results.tables import COLUMNS, COMPARISONS, WORDS, Results
 from arpm_bench.writing import IMAGES, LATEX, LEADERBOARD, FileKind, require_replaceable

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ValidationError
 
 from arpm_bench.results.csv_text import damaged
-from arpm_bench.results.files import MANIFEST
+from arpm_bench.results.encoding import MANIFEST
 
 STUDY = "study"
 """The subfolder with the user's files, and the manifest's key for `StoredStudy`."""

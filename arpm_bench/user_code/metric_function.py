@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from arpm_bench.errors import InputError
 from arpm_bench.scoring import Floats, failed_points
-from arpm_bench.user_code.files import UserCode, describe_error, importable
 from arpm_bench.user_code.live import LiveObject
+from arpm_bench.user_code.modules import UserCode, describe_error, importable
 from arpm_bench.user_code.objects import find_object, resolve
 
 

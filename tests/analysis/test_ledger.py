@@ -8,7 +8,7 @@ import pytest
 
 import arpm_bench
 from arpm_bench.analysis.gate import judge
-from arpm_bench.analysis.ledger import Scope
+from arpm_bench.analysis.ledger import CheckScope
 from arpm_bench.config.experiment import Inherited
 from arpm_bench.config.flags import Flags
 from tests import made_up
@@ -49,14 +49,14 @@ def check(config, **options):
 )
 def test_cells_that_the_config_has_lost_fail_unless_a_flag_left_them_out(selection, lost):
     reference = made_up.results({"a": [80, 80], "b": [80, 80]})
-    judgement = judge(made_up.results({"a": [80]}, ["A"]), against=reference, scope=Scope(selection))
+    judgement = judge(made_up.results({"a": [80]}, ["A"]), against=reference, scope=CheckScope(selection))
     assert subjects(judgement, "failed") == lost
 
 
 @pytest.mark.parametrize(("by_set", "by_method", "extends"), list(itertools.product([False, True], repeat=3)))
 def test_each_figure_is_counted_once(by_set, by_method, extends):
     table = {name: [80, 80] for name in "abc"}
-    scope = Scope(
+    scope = CheckScope(
         Flags(datasets=["a", "b"] * by_set, methods=["A"] * by_method),
         published=list(itertools.product("abc", "AB")),
         extended=Inherited(frozenset("abc"), frozenset("AB")) if extends else Inherited(),

@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 
 from arpm_bench.data import catalogue
-from arpm_bench.data.readers.files import read_text
+from arpm_bench.data.readers.opening import read_text
 
 
 def test_list_shows_measured_beside_published(call):

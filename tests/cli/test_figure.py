@@ -11,7 +11,7 @@ from arpm_bench.cli import figure
 from arpm_bench.errors import InputError
 from arpm_bench.illustrations.scatterogram import draw_scatterogram, fit_machines
 from arpm_bench.illustrations.toys import moons, search_seeds, spirals
-from arpm_bench.report.plots.files import destinations
+from arpm_bench.report.plots.saving import destinations
 from tests import made_up
 
 

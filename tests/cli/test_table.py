@@ -11,7 +11,7 @@ from arpm_bench.cli.main import app
 from arpm_bench.config.loading import load_experiment
 from arpm_bench.config.stand_ins import stand_in
 from arpm_bench.errors import InputError
-from arpm_bench.results.files import encode
+from arpm_bench.results.encoding import encode
 from tests import made_up
 
 PAPER = r"""\begin{table}\caption{Test error (\%)}\begin{tabular}{lrrr}

@@ -16,7 +16,7 @@ from arpm_bench.config.loading import load_experiment
 from arpm_bench.config.starter import write_starter
 from arpm_bench.config.yaml_file import read_document
 from arpm_bench.locations import CONFIGS
-from arpm_bench.user_code.files import gather
+from arpm_bench.user_code.modules import gather
 
 MKDIR = "{estimator: os.mkdir, params: {path: made}}"
 GOOD = """\

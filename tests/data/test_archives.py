@@ -12,7 +12,7 @@ import pytest
 
 from arpm_bench.data import limits
 from arpm_bench.data.loading import load
-from arpm_bench.data.readers import files
+from arpm_bench.data.readers import opening
 from arpm_bench.data.source import Source
 from arpm_bench.errors import InputError
 from tests.data.decoded import rows
@@ -123,11 +123,11 @@ def test_the_size_limit_stops_a_bomb_early(read, monkeypatch, kind):
 def test_an_archive_is_opened_once_until_it_changes(tmp_path):
     path = tmp_path / "all.tar.gz"
     path.write_bytes(tarred({"a": TABLE, "b": OTHER}))
-    opened = files._archive.cache_info().misses
-    assert [files.read_bytes(path, member) for member in "aba"] == [TABLE, OTHER, TABLE]
-    assert files._archive.cache_info().misses == opened + 1
+    opened = opening._archive.cache_info().misses
+    assert [opening.read_bytes(path, member) for member in "aba"] == [TABLE, OTHER, TABLE]
+    assert opening._archive.cache_info().misses == opened + 1
     path.write_bytes(tarred({"a": OTHER}))
-    assert files.read_bytes(path, "a") == OTHER
+    assert opening.read_bytes(path, "a") == OTHER
 
 
 @pytest.mark.parametrize("kind", ["zip", "tar"])

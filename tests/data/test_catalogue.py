@@ -12,7 +12,7 @@ from arpm_bench.data import catalogue, inventory
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.facts import facts
 from arpm_bench.data.loading import load
-from arpm_bench.data.remote.comparison import unmatched_rows
+from arpm_bench.data.remote.same_rows import unmatched_rows
 from arpm_bench.data.source import Source
 from arpm_bench.errors import InputError
 from arpm_bench.locations import DATASETS

@@ -7,7 +7,7 @@ import lzma
 import pytest
 
 from arpm_bench.data.loading import load
-from arpm_bench.data.readers.files import decode
+from arpm_bench.data.readers.opening import decode
 from arpm_bench.data.source import Source
 from arpm_bench.errors import InputError
 from tests.data.decoded import rows

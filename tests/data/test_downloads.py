@@ -10,7 +10,7 @@ import pytest
 
 from arpm_bench.data import catalogue, inventory, limits
 from arpm_bench.data.loading import load
-from arpm_bench.data.readers.files import read_text
+from arpm_bench.data.readers.opening import read_text
 from arpm_bench.data.remote import http_download, upstream
 from arpm_bench.data.remote.download_cache import downloads_folder
 from arpm_bench.data.source import Source

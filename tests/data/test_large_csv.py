@@ -7,7 +7,7 @@ import pytest
 
 from arpm_bench.data.loading import load
 from arpm_bench.data.readers import csv_file
-from arpm_bench.data.readers.formats import read_table
+from arpm_bench.data.readers.formats import read_columns
 from arpm_bench.data.source import ReadOptions, Source
 from arpm_bench.errors import InputError
 from tests.data.decoded import rows
@@ -28,7 +28,7 @@ def test_values_are_those_of_float(tmp_path):
     texts = [f"{draw.gauss():.{draw.randint(1, 25)}f}e{draw.randint(-330, 300)}" for _ in range(500)]
     texts += ["+1", "1.", ".5", "-0", "007", "1E+3", "9007199254740993.0", "2.2250738585072011e-308"]
     (tmp_path / "d.csv").write_text("x,c\n" + "".join(f"{text},a\n" for text in texts))
-    cells = read_table([tmp_path / "d.csv"], ReadOptions()).columns[0].cells
+    cells = read_columns([tmp_path / "d.csv"], ReadOptions()).columns[0].cells
     assert cells.tobytes() == np.array([float(text) for text in texts]).tobytes()
 
 

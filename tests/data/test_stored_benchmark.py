@@ -9,7 +9,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from sklearn.naive_bayes import GaussianNB
 
 from arpm_bench.api.fetching import fetch_named
-from arpm_bench.api.ranking import rank
+from arpm_bench.api.placing import rank
 from arpm_bench.errors import InputError, UnavailableError
 from arpm_bench.locations import PAPERS
 from arpm_bench.published.source import TableSource

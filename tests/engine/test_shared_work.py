@@ -19,7 +19,7 @@ from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.split import Split
 from arpm_bench.engine.fingerprints import _models_behind
 from arpm_bench.engine.task.compute import compute
-from arpm_bench.engine.task.grid import Grid
+from arpm_bench.engine.task.grid import GridPredictor
 from arpm_bench.engine.task.task import Task, Tuning
 from arpm_bench.method import Method
 from arpm_bench.metrics import METRICS
@@ -69,7 +69,7 @@ def method_of(estimator, grid):
 def predicted(estimator, grid, sweeps=True, output="probabilities", train=TRAIN):
     FITS.clear()
     task = Task("", method_of(estimator, grid), Split(0, 0, TEST, len(X)), 5, (output,), sweeps=sweeps)
-    predicted.grid = Grid(task, DATA, output)
+    predicted.grid = GridPredictor(task, DATA, output)
     return predicted.grid.predict(train, TEST)
 
 

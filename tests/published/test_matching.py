@@ -4,12 +4,16 @@ import pytest
 
 from arpm_bench.errors import InputError
 from arpm_bench.metrics import METRICS
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.published.matching import read_figures, read_published
 from arpm_bench.published.options import Published
 
 WIDE = "dataset,NB,SVM\niris,83.1,91\nwine,70.5,-\n"
-FIGURES = {("iris", "NB"): Figure(83.1), ("iris", "SVM"): Figure(91), ("wine", "NB"): Figure(70.5)}
+FIGURES = {
+    ("iris", "NB"): PublishedFigure(83.1),
+    ("iris", "SVM"): PublishedFigure(91),
+    ("wine", "NB"): PublishedFigure(70.5),
+}
 
 
 @pytest.fixture
@@ -26,7 +30,9 @@ def read(tmp_path):
         path = tmp_path / "paper.csv"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
         figures = read_figures(Published(path=path, **keys), datasets, methods, labels or {}, metric)
-        return figures if digits else {key: Figure(cell.mean, cell.sd) for key, cell in figures.items()}
+        return (
+            figures if digits else {key: PublishedFigure(cell.mean, cell.sd) for key, cell in figures.items()}
+        )
 
     return read
 
@@ -48,7 +54,7 @@ def read(tmp_path):
     ],
 )
 def test_cells_as_papers_print_them(read, text, mean, sd):
-    assert read(f"dataset,NB\niris,{text}\n") == {("iris", "NB"): Figure(mean, sd)}
+    assert read(f"dataset,NB\niris,{text}\n") == {("iris", "NB"): PublishedFigure(mean, sd)}
 
 
 @pytest.mark.parametrize(
@@ -81,7 +87,9 @@ def test_layouts(read, text):
 
 
 def test_a_long_table_has_its_spread_in_a_column(read):
-    assert read("dataset,method,accuracy,sd\niris,NB,83.1,10.2\n") == {("iris", "NB"): Figure(83.1, 10.2)}
+    assert read("dataset,method,accuracy,sd\niris,NB,83.1,10.2\n") == {
+        ("iris", "NB"): PublishedFigure(83.1, 10.2)
+    }
 
 
 def test_the_papers_spellings_and_extra_columns(read):
@@ -91,7 +99,7 @@ def test_the_papers_spellings_and_extra_columns(read):
 
 
 def test_a_markdown_name_may_hold_a_pipe(read):
-    assert read("|set|a\\|b|\n|-|-|\n|iris|90|\n", methods=["a|b"]) == {("iris", "a|b"): Figure(90)}
+    assert read("|set|a\\|b|\n|-|-|\n|iris|90|\n", methods=["a|b"]) == {("iris", "a|b"): PublishedFigure(90)}
 
 
 @pytest.mark.parametrize(
@@ -182,10 +190,10 @@ def test_a_comma_may_mark_thousands_in_the_targets_unit(read):
 def test_decimals_are_counted_over_the_column_in_the_metrics_unit(read):
     figures = read("set,NB,SVM\niris,0.8312 ± 0.01,0.91\nwine,0.7,1\n", digits=True)
     assert list(figures.values()) == [
-        Figure(83.12, 1, decimals=2, own_decimals=2),
-        Figure(91, None, decimals=0, own_decimals=0),
-        Figure(70, None, decimals=2, own_decimals=0),
-        Figure(100, None, decimals=0, own_decimals=None),
+        PublishedFigure(83.12, 1, decimals=2, own_decimals=2),
+        PublishedFigure(91, None, decimals=0, own_decimals=0),
+        PublishedFigure(70, None, decimals=2, own_decimals=0),
+        PublishedFigure(100, None, decimals=0, own_decimals=None),
     ]
 
 
@@ -199,7 +207,7 @@ def test_a_tolerance_by_data_set(read):
 def test_the_config_chooses_its_metric_and_keeps_its_names(read):
     text = ",Mean,,N,\nset,error,RMSE,error,RMSE\niris,10.5,0.3,20,4\n"
     figures = read(text, methods=["Mean", "N"], metric="rmse")
-    assert figures == {("iris", "Mean"): Figure(0.3), ("iris", "N"): Figure(4)}
+    assert figures == {("iris", "Mean"): PublishedFigure(0.3), ("iris", "N"): PublishedFigure(4)}
 
 
 MARKDOWN = "| set | NB | SVM |\n|-|-|-|\n| iris | 83.1 | 91 |\n"

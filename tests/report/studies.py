@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from arpm_bench.analysis.tabulation import tabulate
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.report.notebook import ReportedResults
 from arpm_bench.results.cells import CurvePoint
 from tests import made_up
@@ -76,7 +76,7 @@ def rerun(better_in_print=0.0, methods=("Mine", "SVM", "kNN"), printed=None):
         published[f"set {index}"] = list(np.add(row, extra) + random.normal(0, 0.2, len(row)))
     study = made_up.study(scores, methods, published, table={"rivals": bool(printed)})
     figures = {
-        (name, rival): Figure(70 + index + lead + random.normal(0, 0.3))
+        (name, rival): PublishedFigure(70 + index + lead + random.normal(0, 0.3))
         for index, name in enumerate(scores)
         for rival, lead in (printed or {}).items()
     }

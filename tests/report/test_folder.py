@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from arpm_bench.errors import InputError
 from arpm_bench.report.folder import check_writable, read_results, render_again, write_results
-from arpm_bench.results import files as records
+from arpm_bench.results import encoding
 from arpm_bench.results.atomic import LOCK, STAGING, swap_files
 from arpm_bench.results.tables import COLUMNS
 from tests import made_up
@@ -40,7 +40,7 @@ def test_a_folder_gives_back_what_was_written(awkward, written):
 def test_any_name_survives_the_files(tmp_path_factory, names):
     names = sorted(names | {"NA", "nan", "007"})
     folder, results = tmp_path_factory.mktemp("names"), made_up.results({"a": [80] * len(names)}, names)
-    for file, content in records.encode(results).items():
+    for file, content in encoding.encode(results).items():
         (folder / file).write_bytes(content)
     assert_same(read_results(folder), results)
 
@@ -68,7 +68,7 @@ def test_a_large_grid_is_compressed(tmp_path):
     results = made_up.results(
         {"a": [80]}, ["A"], entries={"A": {"grid": {"p" * 2000: list(range(600))}, "select": "best"}}
     )
-    files = records.encode(results)
+    files = encoding.encode(results)
     assert "grid.csv" not in files
     assert len(files["grid.csv.gz"]) < 100_000
     for name, content in files.items():

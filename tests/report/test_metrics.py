@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arpm_bench.published.figure import Figure
+from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.report.latex.tables import render_latex
 from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_notebook
@@ -20,7 +20,7 @@ from tests import made_up
 @pytest.fixture(scope="module")
 def rmse():
     scores = {"wine": [0.4612, 0.35, 0.7], "houses": [1204.4, 900, 1800]}
-    published = {"wine": [Figure(0.46, None, 2, 2), 0.6, 0.4], "houses": [1200, None, None]}
+    published = {"wine": [PublishedFigure(0.46, None, 2, 2), 0.6, 0.4], "houses": [1200, None, None]}
     fields = {"A": {"also": {"r2": (0.002, 0.004, 0.002, 0.004)}}, "B": {"also": {"r2": (-0.5,) * 4}}}
     return made_up.losses(scores, "ABC", published, control="A", also=["r2"], fields=fields)
 

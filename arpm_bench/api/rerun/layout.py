@@ -13,10 +13,10 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
-from arpm_bench.data.readers.files import split_at_file
+from arpm_bench.data.readers.opening import split_at_file
 
 
-class Layout:
+class StudyLayout:
     def __init__(self, bases: Sequence[Path], files: Iterable[Path]) -> None:
         """`bases` are the folders from which relative paths start, the config's first. All are absolute."""
         self._bases = bases

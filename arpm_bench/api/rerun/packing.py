@@ -10,10 +10,10 @@ from typing import Any
 from arpm_bench.api.options import Options
 from arpm_bench.api.rerun.config_text import WrittenPath, with_paths, written_paths
 from arpm_bench.api.rerun.gathering import StudyFiles
-from arpm_bench.api.rerun.layout import Layout
+from arpm_bench.api.rerun.layout import StudyLayout
 from arpm_bench.api.rerun.software import Software, software_of
 from arpm_bench.config.extends import bundled_configs
-from arpm_bench.data.readers.files import split_at_file
+from arpm_bench.data.readers.opening import split_at_file
 from arpm_bench.engine.job import Job
 from arpm_bench.engine.reads import Read, names_of
 from arpm_bench.engine.session import changed_settings
@@ -92,7 +92,7 @@ def _absolute_paths(text: str, opened: set[Path]) -> list[WrittenPath]:
 
 def _lay_out(
     study: StudyFiles, software: Software, opened: set[Path], named: list[Path]
-) -> tuple[Layout, Path]:
+) -> tuple[StudyLayout, Path]:
     """Add the files that fits have opened, place all, and choose the working folder of a rerun.
 
     `named` are the absolute paths in the configs.
@@ -108,7 +108,7 @@ def _lay_out(
             study.add_input(file)
     mentioned = [split_at_file(path)[0] for path in named if not path.is_dir()]
     files = [*study.configs, *study.others, *software.modules, *study.data, *mentioned]
-    return Layout(bases, files), working
+    return StudyLayout(bases, files), working
 
 
 def _bundled_by_path(config: Path, text: str) -> dict[WrittenPath, str]:
@@ -135,7 +135,7 @@ def _flagged_files(study: StudyFiles) -> dict[str, Path]:
     return {word: path for word, path in paths.items() if split_at_file(path.absolute())[0] in study.data}
 
 
-def _flags(study: StudyFiles, layout: Layout, working: Path) -> list[str]:
+def _flags(study: StudyFiles, layout: StudyLayout, working: Path) -> list[str]:
     files = _flagged_files(study)
     words = []
     for flag, value in study.experiment.selection.pairs():

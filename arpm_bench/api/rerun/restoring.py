@@ -21,16 +21,16 @@ from arpm_bench.api.rerun.software import other_versions
 from arpm_bench.config.extends import bundled_configs
 from arpm_bench.config.flags import Flags
 from arpm_bench.config.loading import ConfigLike
-from arpm_bench.data.readers.files import split_at_file
+from arpm_bench.data.readers.opening import split_at_file
 from arpm_bench.errors import InputError
 from arpm_bench.locations import expand_home
 from arpm_bench.report.sections.repeating import why_not_stored
-from arpm_bench.results.files import MANIFEST
+from arpm_bench.results.encoding import MANIFEST
 from arpm_bench.results.folder import read_results
 from arpm_bench.results.study import REQUIREMENTS, STUDY, NeededFile, StoredStudy, study_of
 from arpm_bench.results.tables import Results
 from arpm_bench.text import printable
-from arpm_bench.user_code.files import UserCode, importable
+from arpm_bench.user_code.modules import UserCode, importable
 
 log = logging.getLogger(__name__)
 

@@ -18,8 +18,8 @@ from arpm_bench.engine.user_parts import UserParts
 from arpm_bench.engine.worker import ask_a_worker
 from arpm_bench.engine.worker_process import read_on_import
 from arpm_bench.locations import ships
-from arpm_bench.user_code.files import UserCode, package_of
 from arpm_bench.user_code.metric_function import MetricFunction
+from arpm_bench.user_code.modules import UserCode, package_of
 from arpm_bench.user_code.objects import references_in
 
 _ALWAYS = (*LIBRARIES, "pandas", "pyarrow")

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from arpm_bench.data.columns import labels, numerals
 from arpm_bench.data.columns.units import without_unit
 from arpm_bench.data.source import ReadOptions
-from arpm_bench.data.table import Column, Columns, Value
+from arpm_bench.data.table import Columns, FileColumn, Value
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 
@@ -29,7 +29,7 @@ class Feature:
     warning: str = ""
 
 
-def convert(table: Columns, columns: Sequence[Column], options: ReadOptions) -> Iterator[Feature]:
+def convert(table: Columns, columns: Sequence[FileColumn], options: ReadOptions) -> Iterator[Feature]:
     """Yield each column as numbers, or as indices into its texts."""
     bare = [without_unit(column, options.missing) for column in columns]
     marks = [numerals.decimal_mark(_texts(column)) for column, _ in bare]
@@ -71,13 +71,13 @@ def marks_agree(tables: Sequence[Columns], missing: Collection[str]) -> bool:
     return all(shown == marks for marks in used)
 
 
-def _texts(column: Column) -> Iterator[str]:
+def _texts(column: FileColumn) -> Iterator[str]:
     """Yield the distinct cells that may hold a decimal mark."""
     if not column.categorical and not isinstance(column.cells, np.ndarray):
         yield from (cell for cell in dict.fromkeys(column.cells) if isinstance(cell, str))
 
 
-def _assumed_mark(table: Columns, column: Column, told: set[str | None]) -> str:
+def _assumed_mark(table: Columns, column: FileColumn, told: set[str | None]) -> str:
     """Choose the mark for a column that does not show its own: that of the others, if they agree."""
     if len(told) == 1:
         return "," if "," in told else "."
@@ -91,7 +91,7 @@ def _assumed_mark(table: Columns, column: Column, told: set[str | None]) -> str:
     return "."
 
 
-def _inferred(table: Columns, column: Column, decimal: str, missing: Collection[str]) -> Feature:
+def _inferred(table: Columns, column: FileColumn, decimal: str, missing: Collection[str]) -> Feature:
     """Convert a column to numbers if every cell is one or is missing, and otherwise to text."""
     codes = [code for text in missing if (code := numerals.parse(text, decimal)) is not None]
     values = _plain_numbers(column, decimal)
@@ -103,7 +103,7 @@ def _inferred(table: Columns, column: Column, decimal: str, missing: Collection[
     return Feature(column.name, np.where(np.isin(values, codes), np.nan, values) if codes else values)
 
 
-def _plain_numbers(column: Column, decimal: str) -> NDArray[np.float64] | None:
+def _plain_numbers(column: FileColumn, decimal: str) -> NDArray[np.float64] | None:
     """The quick way for the usual column."""
     if isinstance(column.cells, np.ndarray):
         return column.cells
@@ -120,7 +120,9 @@ def _meaning(cell: Value, decimal: str, missing: Collection[str]) -> float | Non
     return np.nan if cell.lower() in numerals.MISSING or cell in missing else numerals.parse(cell, decimal)
 
 
-def _mixture(table: Columns, column: Column, meanings: dict[Value, float | None], words: list[str]) -> str:
+def _mixture(
+    table: Columns, column: FileColumn, meanings: dict[Value, float | None], words: list[str]
+) -> str:
     """Refuse numbers with a stray word among them. Return a warning for text that may be numbers."""
     name = quoted(column.name)
     if all(map(numerals.is_numeral, words)):
@@ -150,10 +152,10 @@ def _mixture(table: Columns, column: Column, meanings: dict[Value, float | None]
     )
 
 
-def _text(column: Column, missing: Collection[str], warning: str = "") -> Feature:
+def _text(column: FileColumn, missing: Collection[str], warning: str = "") -> Feature:
     coded = labels.levels(column, missing)
     return Feature(column.name, np.where(coded.codes < 0, np.nan, coded.codes), coded.names, warning)
 
 
-def _place(table: Columns, column: Column, cell: str) -> str:
+def _place(table: Columns, column: FileColumn, cell: str) -> str:
     return table.place(list(column.cells).index(cell))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arpm_bench.data.columns import numerals
-from arpm_bench.data.table import Column, Value
+from arpm_bench.data.table import FileColumn, Value
 
 _INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"))
 
@@ -34,7 +34,7 @@ def encode(cells: Sequence[Value], name: Callable[[Value], str | None] = str) ->
     return Labels(np.fromiter(map(codes.get, cells, repeat(-1)), np.int64, len(cells)), tuple(names))
 
 
-def levels(column: Column, missing: Collection[str]) -> Labels:
+def levels(column: FileColumn, missing: Collection[str]) -> Labels:
     """Number the values of a text feature. True and false count in any case, as spreadsheets change it."""
 
     def name(cell: Value) -> str | None:
@@ -48,7 +48,7 @@ def levels(column: Column, missing: Collection[str]) -> Labels:
     return encode(_listed(column), name)
 
 
-def classes(column: Column, missing: Collection[str]) -> Labels:
+def classes(column: FileColumn, missing: Collection[str]) -> Labels:
     """Number classes or groups. Those that differ only by spaces, or in how a number is written, are one."""
     if isinstance(column.cells, np.ndarray):
         # Numbers have one spelling each, so the distinct ones settle all.
@@ -88,5 +88,5 @@ def _tidy(cell: Value) -> str:
     return " ".join(normalize("NFC", cell).translate(_INVISIBLE).split())
 
 
-def _listed(column: Column) -> Sequence[Value]:
+def _listed(column: FileColumn) -> Sequence[Value]:
     return column.cells.tolist() if isinstance(column.cells, np.ndarray) else column.cells

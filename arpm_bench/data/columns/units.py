@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from arpm_bench.data.columns import numerals
-from arpm_bench.data.table import Column, Value
+from arpm_bench.data.table import FileColumn, Value
 
 # A word counts only after a blank, since 4G and 12A are names.
 _MEASURE = re.compile(
@@ -16,7 +16,7 @@ _MEASURE = re.compile(
 )
 
 
-def without_unit(column: Column, missing: Collection[str]) -> tuple[Column, str]:
+def without_unit(column: FileColumn, missing: Collection[str]) -> tuple[FileColumn, str]:
     """Take off a unit that all values share, and return it too. Without one, the unit is empty."""
     if column.categorical or isinstance(column.cells, np.ndarray):
         return column, ""

@@ -1,1 +1,1 @@
-"""One reader for each file format. Each returns `Columns`; `formats.read_table` chooses the reader."""
+"""One reader for each file format. Each returns `Columns`; `formats.read_columns` chooses the reader."""

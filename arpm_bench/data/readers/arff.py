@@ -14,7 +14,7 @@ import numpy as np
 from arpm_bench.data import limits
 from arpm_bench.data.columns import numerals
 from arpm_bench.data.readers.decoding import lines
-from arpm_bench.data.table import Column, Columns, Part, Value, Values, fold
+from arpm_bench.data.table import Columns, FileColumn, Part, Value, Values, caseless
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 
@@ -47,11 +47,11 @@ def read_arff(text: str, origin: str) -> Columns:
     attributes, inputs, outputs = _header(content, origin)
     cells, part, warnings = _plain_rows(text, attributes, origin) or _any_rows(content, attributes, origin)
     columns = tuple(
-        Column(
+        FileColumn(
             attribute.name,
             column,
             categorical=not attribute.numeric,
-            ignored=bool(inputs) and fold(attribute.name) not in inputs,
+            ignored=bool(inputs) and caseless(attribute.name) not in inputs,
         )
         for attribute, column in zip(attributes, cells, strict=True)
     )
@@ -109,8 +109,8 @@ def _header(content: Lines, origin: str) -> tuple[list[Attribute], set[str], lis
         keyword, rest = (*line.split(None, 1), "")[:2]
         keyword = keyword.lower()
         if keyword == "@data" and attributes and not rest:
-            inputs = {fold(name) for name in roles["@input"]}
-            declared = {fold(attribute.name) for attribute in attributes}
+            inputs = {caseless(name) for name in roles["@input"]}
+            declared = {caseless(attribute.name) for attribute in attributes}
             # Some KEEL files misspell their inputs, which must not cost a feature.
             return attributes, inputs if inputs <= declared else set(), roles["@output"]
         if keyword == "@attribute":

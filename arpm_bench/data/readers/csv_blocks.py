@@ -31,7 +31,7 @@ class Text(NamedTuple):
     lines: range
 
 
-class Block(NamedTuple):
+class ParsedBlock(NamedTuple):
     lines: Sequence[int]
     """Where each row starts."""
     numbers: NDArray[np.float64]
@@ -67,7 +67,7 @@ class BlockParser:
     usual_gaps: Collection[str] = ()
     """The spellings of a missing number for pyarrow, which would keep all the others for each column."""
 
-    def quickly(self, text: Text) -> Block | None:
+    def quickly(self, text: Text) -> ParsedBlock | None:
         """Parse a block with one row on each line that is not empty. None is any other block."""
         if self.width == 1 or not self.separator.isascii():
             return None
@@ -84,9 +84,9 @@ class BlockParser:
         beyond = [texts.pop(index) for index in range(self.width, self.length)] if self.header else []
         if any(map(any, beyond)) or self._may_hold_other_rows(numbers, texts):
             return None
-        return Block(lines, numbers, texts)
+        return ParsedBlock(lines, numbers, texts)
 
-    def carefully(self, text: Text) -> Block:
+    def carefully(self, text: Text) -> ParsedBlock:
         """Parse a block with comments, uneven rows, loose quotes or words among its numbers."""
         length = self.width if self.header else self.length
         rows = data_rows(text, self.origin, self.separator)
@@ -106,7 +106,9 @@ class BlockParser:
             else:
                 worded.add(index)
         texts = {index: list(map(sys.intern, cells)) for index, cells in texts.items()}
-        return Block([row.line for row in data], numbers, texts, frozenset(worded), len(data) < len(rows))
+        return ParsedBlock(
+            [row.line for row in data], numbers, texts, frozenset(worded), len(data) < len(rows)
+        )
 
     def holds_numbers(self, cells: Sequence[Value]) -> bool:
         """Tell whether cells are plain numbers, with or without gaps, and not gaps alone."""

@@ -21,9 +21,9 @@ from arpm_bench.data.readers.csv_blocks import BlockParser, Text, data_rows
 from arpm_bench.data.readers.decoding import count_byte, numbered_blocks
 from arpm_bench.data.readers.layout import (
     MAX_TITLE_ROWS,
+    FileLayout,
     HeaderInDoubtError,
-    Layout,
-    Row,
+    NumberedRow,
     find_layout,
     usual_length,
 )
@@ -135,7 +135,7 @@ def _with_dialect(utf8: bytes, origin: str, suffix: str, options: ReadOptions) -
     return _File(utf8, origin, separator, clean)
 
 
-def _sampled_layout(file: _File, options: ReadOptions, size: int) -> tuple[Layout, int]:
+def _sampled_layout(file: _File, options: ReadOptions, size: int) -> tuple[FileLayout, int]:
     """Find the layout in the first rows, and how many cells a row has with any empty ones at its end."""
     blocks = ((block, None) for block in file.blocks((options.skip or 0) + 1, size))
     rows: list[delimited.Row] = []
@@ -149,7 +149,7 @@ def _sampled_layout(file: _File, options: ReadOptions, size: int) -> tuple[Layou
 
 
 def _convertible_columns(
-    layout: Layout, sample: Sequence[Values], options: ReadOptions
+    layout: FileLayout, sample: Sequence[Values], options: ReadOptions
 ) -> tuple[list[int], list[int]]:
     """List the features and the dropped columns. In a class, a group or a category, 007 and NA are names."""
     table = layout.table(sample, Part("", ()))
@@ -176,7 +176,7 @@ def _convertible_columns(
 
 
 def _read_columns(
-    file: _File, parser: BlockParser, sample: Sequence[Row]
+    file: _File, parser: BlockParser, sample: Sequence[NumberedRow]
 ) -> tuple[list[Values], array, bool]:
     """Parse all the data. Return each column's cells, each row's line, and whether the header came again."""
     first_line, first_row = sample[0]
@@ -213,7 +213,7 @@ def _most_rows(file: _File, width: int) -> int:
     return min(len(file.utf8) // width + 1, limits.MAX_CELLS // width)
 
 
-def _starts_with_row_name(file: _File, sample: Sequence[Row]) -> bool:
+def _starts_with_row_name(file: _File, sample: Sequence[NumberedRow]) -> bool:
     """Tell R's row numbers in a file with no header: they are quoted, unlike the numbers beside them."""
     block, _ = next(numbered_blocks(file.utf8, sample[0][0], 2**16))
     mark = re.escape(file.separator) if file.separator != delimited.BLANKS else "[ \t]"

@@ -12,9 +12,9 @@ from arpm_bench.data.columns.features import marks_agree
 from arpm_bench.data.readers.archives import ZIP_STARTS, Archive, is_archive
 from arpm_bench.data.readers.arff import read_arff
 from arpm_bench.data.readers.decoding import as_text, blocks, lines, to_utf8
-from arpm_bench.data.readers.files import NoArchiveError, decompressed, read_bytes, split_at_file
 from arpm_bench.data.readers.libsvm import read_libsvm
 from arpm_bench.data.readers.npz import read_npz
+from arpm_bench.data.readers.opening import NoArchiveError, decompressed, read_bytes, split_at_file
 from arpm_bench.data.readers.unsupported import refuse_foreign
 from arpm_bench.data.source import COMPRESSED, Format, ReadOptions
 from arpm_bench.data.table import Columns, stack
@@ -46,7 +46,7 @@ class _File(NamedTuple):
     """Of a text format, in UTF-8."""
 
 
-def read_table(paths: Sequence[Path], options: ReadOptions) -> Columns:
+def read_columns(paths: Sequence[Path], options: ReadOptions) -> Columns:
     """Read one table from one or more files, with a part for each."""
     files = [_identified(data, origin, options) for origin, data in _contents(paths, options.member)]
     kinds = {file.kind for file in files}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 from arpm_bench.data.columns import numerals
-from arpm_bench.data.table import CLASS_NAMES, Value, fold
+from arpm_bench.data.table import CLASS_NAMES, Value, caseless
 
 SAMPLE = 100
 
@@ -48,7 +48,7 @@ def gather_evidence(row: Sequence[Value], below: Sequence[Sequence[Value]]) -> E
             evidence.echoes.append(str(cell))
         elif numeric:
             evidence.words.append(str(cell))
-        elif 2 * len(set(column)) <= len(column) or fold(str(cell)) in CLASS_NAMES:
+        elif 2 * len(set(column)) <= len(column) or caseless(str(cell)) in CLASS_NAMES:
             evidence.strangers.append(str(cell))
     return evidence
 
@@ -67,7 +67,7 @@ def is_header(row: Sequence[Value], below: Sequence[Sequence[Value]]) -> bool | 
         return None if seen.words or len(names) == len(seen.echoes) else False
     if seen.echoes:
         return False
-    if any(fold(name) in CLASS_NAMES for name in names):
+    if any(caseless(name) in CLASS_NAMES for name in names):
         return True
     if _counts_columns(seen.numbers):
         # pandas names columns 0, 1, 2, ... and only in a table of small whole numbers is that a likely row.

@@ -10,11 +10,11 @@ from arpm_bench.data import limits
 from arpm_bench.data.columns import numerals
 from arpm_bench.data.readers.header import gather_evidence, is_header
 from arpm_bench.data.source import ReadOptions
-from arpm_bench.data.table import Column, Columns, Part, Value, Values, numbered
+from arpm_bench.data.table import Columns, FileColumn, Part, Value, Values, numbered
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 
-Row = tuple[int, Sequence[Value]]
+NumberedRow = tuple[int, Sequence[Value]]
 """A line number and its cells, "" where there is nothing."""
 MAX_TITLE_ROWS = 100
 
@@ -24,11 +24,11 @@ class HeaderInDoubtError(InputError):
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     """Where a table's data are among the rows, and what its columns are called."""
 
     header: Sequence[Value] | None
-    body: Sequence[Row]
+    body: Sequence[NumberedRow]
     """The rows of data, all of one width, without any that repeat the header."""
     repeats_header: bool = False
     row_names: bool = False
@@ -42,7 +42,7 @@ class Layout:
         names = [" ".join(name.split()) if isinstance(name, str) else numerals.spell(name) for name in header]
         kept = [(name, column) for name, column in zip(names, cells, strict=False) if name or _in_use(column)]
         columns = [
-            Column(name or spare, column)
+            FileColumn(name or spare, column)
             for (name, column), spare in zip(kept, numbered(len(kept)), strict=True)
         ]
         # pandas and R save their row labels in a first column with no name.
@@ -61,7 +61,7 @@ class Layout:
         )
 
 
-def find_layout(rows: Sequence[Row], part: Part, options: ReadOptions) -> Layout:
+def find_layout(rows: Sequence[NumberedRow], part: Part, options: ReadOptions) -> FileLayout:
     """Find the header and the data in rows that are not empty, below any titles."""
     if not rows:
         raise InputError(f"{part.place(1)}: the table is empty. Check the file, and `skip` if set.")
@@ -89,7 +89,7 @@ def find_layout(rows: Sequence[Row], part: Part, options: ReadOptions) -> Layout
             "Set `header` to true or false (--header, --no-header)."
         )
     if not named:
-        return Layout(None, rows, notes=(*notes, f"{part.origin}: no header, so the first row is data"))
+        return FileLayout(None, rows, notes=(*notes, f"{part.origin}: no header, so the first row is data"))
 
     body = [row for row in below if row[1] != first]
     repeats_header = len(body) < len(below)
@@ -101,10 +101,10 @@ def find_layout(rows: Sequence[Row], part: Part, options: ReadOptions) -> Layout
         )
     if not body:
         raise InputError(f"{part.place(line)}: there are no rows below the header. Add the data.")
-    return Layout(first, body, repeats_header, row_names, tuple(notes), tuple(warnings))
+    return FileLayout(first, body, repeats_header, row_names, tuple(notes), tuple(warnings))
 
 
-def squared(rows: Sequence[Row], width: int, part: Part) -> list[Row]:
+def squared(rows: Sequence[NumberedRow], width: int, part: Part) -> list[NumberedRow]:
     """Cut the empty cells off rows that are wider than the table, and refuse a row that does not fit."""
     for line, cells in rows:
         if not _fits(cells, width):
@@ -116,13 +116,13 @@ def squared(rows: Sequence[Row], width: int, part: Part) -> list[Row]:
     return [row if len(row[1]) == width else (row[0], row[1][:width]) for row in rows]
 
 
-def usual_length(rows: Sequence[Row]) -> int:
+def usual_length(rows: Sequence[NumberedRow]) -> int:
     """Find the commonest number of cells in a row; of two that are equally common, the larger."""
     lengths = Counter(len(cells) for _, cells in rows)
     return max(lengths, key=lambda length: (lengths[length], length))
 
 
-def _width(rows: Sequence[Row]) -> int:
+def _width(rows: Sequence[NumberedRow]) -> int:
     """Find the usual number of cells, less any separators at the end of every row."""
     width = usual_length(rows)
     usual = [cells for _, cells in rows if len(cells) == width]
@@ -139,7 +139,7 @@ def _filled(cells: Sequence[Value]) -> int:
     return len(cells) - cells.count("")
 
 
-def _start(rows: Sequence[Row], width: int, options: ReadOptions) -> int:
+def _start(rows: Sequence[NumberedRow], width: int, options: ReadOptions) -> int:
     """Count the rows of titles, comments and export details that come before the table."""
     head = [cells for _, cells in rows[:MAX_TITLE_ROWS]]
     start = 0
@@ -175,7 +175,7 @@ def _uncommented(cells: Sequence[Value], width: int) -> Sequence[Value]:
     return [cells[0].removeprefix("# "), *cells[1:]] if isinstance(cells[0], str) else cells
 
 
-def _lacks_name_for_row_names(rows: Sequence[Row], width: int, options: ReadOptions) -> bool:
+def _lacks_name_for_row_names(rows: Sequence[NumberedRow], width: int, options: ReadOptions) -> bool:
     """Tell whether the first row is a header as R writes it, with nothing above the rows' own names."""
     (_, first), below = rows[0], [cells[:width] for _, cells in rows[1:] if _fits(cells, width)]
     if len(first) != width - 1 or not below or not _all_differ([cells[0] for cells in below]):
@@ -188,7 +188,7 @@ def _is_fraction(cell: Value) -> bool:
     return (numerals.parse(str(cell)) or 0) % 1 > 0
 
 
-def _is_subheader(body: Sequence[Row]) -> bool:
+def _is_subheader(body: Sequence[NumberedRow]) -> bool:
     """Tell units or types: text where every later row has numbers, and nothing that data rows have."""
     seen = gather_evidence(body[0][1], [cells for _, cells in body[1:]])
     return seen.only_names and len(seen.words) > 1

@@ -12,7 +12,7 @@ import numpy as np
 
 from arpm_bench.data import limits
 from arpm_bench.data.readers.decoding import lines
-from arpm_bench.data.table import Column, Columns, Part
+from arpm_bench.data.table import Columns, FileColumn, Part
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 
@@ -46,8 +46,8 @@ def read_libsvm(files: Sequence[tuple[str, str]]) -> Columns:
         parts.append(Part(origin, numbers))
     X = np.zeros((width + 1, len(labels)))
     X[np.asarray(indices), np.repeat(np.arange(len(labels)), lengths)] = values
-    features = [Column(f"x{index}", X[index]) for index in range(0 if 0 in indices else 1, width + 1)]
-    return Columns((*features, Column("class", np.asarray(labels))), tuple(parts), target="class")
+    features = [FileColumn(f"x{index}", X[index]) for index in range(0 if 0 in indices else 1, width + 1)]
+    return Columns((*features, FileColumn("class", np.asarray(labels))), tuple(parts), target="class")
 
 
 def _label(token: str, place: str) -> float:

@@ -9,7 +9,7 @@ from numpy.lib import format as npy
 
 from arpm_bench.data import limits
 from arpm_bench.data.readers.binary import open_zip, parsing
-from arpm_bench.data.table import CLASS_NAMES, Column, Columns, Part, numbered
+from arpm_bench.data.table import CLASS_NAMES, Columns, FileColumn, Part, numbered
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 
@@ -32,7 +32,7 @@ def table_of_arrays(shapes: Shapes, load: Callable[[str], np.ndarray], origin: s
     used, target = _layout(shapes, origin, advice)
     rows = shapes[used[0]][0]
     limits.check_shape(rows, sum(math.prod(shapes[name][1:]) for name in used), origin)
-    columns: list[Column] = []
+    columns: list[FileColumn] = []
     for name in used:
         array = load(name).reshape(rows, -1)
         if array.dtype.kind not in "biufUS":
@@ -91,12 +91,12 @@ def _array(archive: ZipFile, name: str, origin: str) -> np.ndarray:
         ) from None
 
 
-def _column(name: str, values: np.ndarray) -> Column:
+def _column(name: str, values: np.ndarray) -> FileColumn:
     if values.dtype.kind in "US":
         texts = np.strings.decode(values, "utf-8") if values.dtype.kind == "S" else values
         # Encoding refuses code points that no output could print.
-        return Column(name, [text.encode().decode().strip() for text in texts.tolist()])
+        return FileColumn(name, [text.encode().decode().strip() for text in texts.tolist()])
     numbers = values.astype(np.float64)
     # Long ids would run together as floats.
     exact = values.dtype.kind == "f" or (np.abs(numbers) < 2**53).all()
-    return Column(name, numbers if exact else values.astype(str).tolist())
+    return FileColumn(name, numbers if exact else values.astype(str).tolist())

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from arpm_bench.data import limits
 from arpm_bench.data.readers.binary import parsing, text_or_gap
-from arpm_bench.data.table import Column, Columns, Part
+from arpm_bench.data.table import Columns, FileColumn, Part
 
 
 def read_parquet(data: bytes, origin: str) -> Columns:
@@ -39,7 +39,7 @@ def read_parquet(data: bytes, origin: str) -> Columns:
         columns = [
             _column(field.name, arrays[field.name].pop(0), field.name in row_labels)
             if _is_flat(field.type)
-            else Column(
+            else FileColumn(
                 field.name, np.full(rows, np.nan), unreadable=f"holds values of the type {field.type}"
             )
             for field in schema
@@ -73,7 +73,7 @@ def _is_flat(kind: pa.DataType) -> bool:
     return not (pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType))
 
 
-def _column(name: str, array: pa.ChunkedArray, ignored: bool) -> Column:
+def _column(name: str, array: pa.ChunkedArray, ignored: bool) -> FileColumn:
     """Convert a column to floats if they hold its values, and otherwise to text."""
     kind = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
     numeric = pa.types.is_integer(kind) or pa.types.is_floating(kind)
@@ -81,8 +81,8 @@ def _column(name: str, array: pa.ChunkedArray, ignored: bool) -> Column:
         numbers = array.cast(pa.float64(), safe=False).to_numpy()
         # Long ids would run together as floats.
         if pa.types.is_floating(kind) or not (np.abs(numbers) >= 2**53).any():
-            return Column(name, numbers, ignored=ignored)
-    return Column(
+            return FileColumn(name, numbers, ignored=ignored)
+    return FileColumn(
         name, _texts(array), categorical=not (numeric or pa.types.is_decimal(kind)), ignored=ignored
     )
 

@@ -11,7 +11,7 @@ import pandas as pd
 from arpm_bench.data import limits
 from arpm_bench.data.columns.numerals import parse, spell
 from arpm_bench.data.readers.binary import parsing, text_or_gap
-from arpm_bench.data.table import Column, Columns, Part
+from arpm_bench.data.table import Columns, FileColumn, Part
 from arpm_bench.text import quoted
 
 
@@ -51,8 +51,8 @@ def _categories(values: pd.Series, codes: list[float], labels: Mapping[float, st
     return pd.Series(pd.Categorical(values, codes, ordered=True).rename_categories(distinct))
 
 
-def _column(name: str, values: pd.Series) -> Column:
+def _column(name: str, values: pd.Series) -> FileColumn:
     if pd.api.types.is_numeric_dtype(values):
-        return Column(name, values.to_numpy(np.float64), typed=values)
+        return FileColumn(name, values.to_numpy(np.float64), typed=values)
     cells = [np.nan if pd.isna(value) else text_or_gap(str(value)) for value in values]
-    return Column(name, cells, categorical=True, typed=values)
+    return FileColumn(name, cells, categorical=True, typed=values)

@@ -13,10 +13,10 @@ from openpyxl.utils import get_column_letter
 
 from arpm_bench.data import limits
 from arpm_bench.data.readers.binary import parsing
-from arpm_bench.data.readers.layout import Row, find_layout
+from arpm_bench.data.readers.layout import NumberedRow, find_layout
 from arpm_bench.data.readers.workbook import open_workbook, unescaped
 from arpm_bench.data.source import ReadOptions
-from arpm_bench.data.table import Columns, Part, Value, fold
+from arpm_bench.data.table import Columns, Part, Value, caseless
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.text import printable, quoted
 
@@ -58,7 +58,7 @@ def _chosen(book: Any, origin: str, wanted: str | None) -> str:
     titles = [sheet.title for sheet in book.worksheets]
     if wanted is not None:
         by_number = {str(number): title for number, title in enumerate(titles, 1)}
-        if title := (by_number | {fold(title): title for title in titles}).get(fold(wanted)):
+        if title := (by_number | {caseless(title): title for title in titles}).get(caseless(wanted)):
             return title
         raise InputError(
             f"{origin}: there is no sheet {quoted(wanted)}. {printable(suggest(wanted, titles))}"
@@ -140,7 +140,7 @@ def _last_within(gap: int, start: int, used: Iterable[int]) -> int:
     return last
 
 
-def _rows(filled: Filled, origin: str) -> list[Row]:
+def _rows(filled: Filled, origin: str) -> list[NumberedRow]:
     """Lay the cells out in rows of one width, from the first column in use."""
     rows = {number: cells for number, cells in filled.items() if cells}
     if not rows:

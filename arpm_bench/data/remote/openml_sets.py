@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from pydantic import BaseModel, ValidationError
 
-from arpm_bench.data.readers.formats import read_table
+from arpm_bench.data.readers.formats import read_columns
 from arpm_bench.data.remote import download_cache
 from arpm_bench.data.remote.download_cache import Remote, TransferError
 from arpm_bench.data.source import Checksum, ReadOptions
@@ -101,7 +101,7 @@ def _as_described(table: Columns, description: Description, name: str, target: s
 
 
 def read_arff(paths: list[Path]) -> Columns:
-    return read_table(paths, ReadOptions(format="arff"))
+    return read_columns(paths, ReadOptions(format="arff"))
 
 
 def _recorded(folder: Path) -> Description:

@@ -27,7 +27,7 @@ PARSED = "splits.npz"
 _OUR_NAMES = {"rowid": "row", "type": "part"}
 
 
-class Task(BaseModel, frozen=True):
+class OpenMLTask(BaseModel, frozen=True):
     kind: Literal["classification", "regression"]
     dataset: int
     target: str
@@ -103,21 +103,21 @@ def _remembered(folder: Path, checksum: str | None, n_rows: int) -> tuple[Split,
     )
 
 
-def _recorded(path: Path) -> Task | None:
+def _recorded(path: Path) -> OpenMLTask | None:
     try:
-        return Task.model_validate_json(path.read_bytes())
+        return OpenMLTask.model_validate_json(path.read_bytes())
     except (OSError, ValidationError):
         return None
 
 
-def _describe(identifier: int, relative: str) -> Task:
+def _describe(identifier: int, relative: str) -> OpenMLTask:
     """Get a task's description from the mirror if one is set, and else from OpenML."""
     try:
         mirror = download_cache.mirrored(f"{relative}/{TASK}")
         if mirror is None:
-            return Task.model_validate(ask_openml("task", identifier))
+            return OpenMLTask.model_validate(ask_openml("task", identifier))
         with tempfile.TemporaryDirectory() as scratch:
             download_cache.transfer(mirror, Path(scratch, TASK))
-            return Task.model_validate_json(Path(scratch, TASK).read_bytes())
+            return OpenMLTask.model_validate_json(Path(scratch, TASK).read_bytes())
     except ValidationError:
         raise TransferError("its description lacks a data set, a target or splits") from None

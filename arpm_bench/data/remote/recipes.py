@@ -12,17 +12,17 @@ from pydantic import ValidationError
 from arpm_bench.data import catalogue
 from arpm_bench.data.assembly import assemble
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.entries import Entry, SplitFile, Upstream
+from arpm_bench.data.entries import CatalogueEntry, SplitFile, Upstream
 from arpm_bench.data.given_splits import splits_from_pairs, splits_from_table
-from arpm_bench.data.readers.files import read_text
-from arpm_bench.data.readers.formats import read_table
+from arpm_bench.data.readers.formats import read_columns
+from arpm_bench.data.readers.opening import read_text
 from arpm_bench.data.source import ReadOptions, Source
 from arpm_bench.data.split import Split
 from arpm_bench.data.table import Columns
 from arpm_bench.errors import InputError
 from arpm_bench.locations import DATASETS
 from arpm_bench.text import printable
-from arpm_bench.user_code.files import gather, importable
+from arpm_bench.user_code.modules import gather, importable
 from arpm_bench.user_code.objects import find_object
 
 
@@ -31,7 +31,7 @@ class Recipe:
     """How one set is made of its original files."""
 
     name: str
-    entry: Entry
+    entry: CatalogueEntry
     upstream: Upstream
     options: ReadOptions
     folder: Path
@@ -67,7 +67,7 @@ class Recipe:
 
         places = [locate(file) for file in self.upstream.files]
         options = self.options.model_copy(update={"member": places[0][1] or self.options.member})
-        table = read_table([path for path, _ in places], options)
+        table = read_columns([path for path, _ in places], options)
         splits = {
             field: self._splits(file, *locate(file.file), table.rows)
             for field, file in self.upstream.split_files.items()
@@ -93,7 +93,7 @@ class Recipe:
     def _splits(self, file: SplitFile, path: Path, member: str | None, n_rows: int) -> tuple[Split, ...]:
         """Read a split file, with its own reader if it has one."""
         if file.reader is None:
-            return splits_from_table(read_table([path], ReadOptions(member=member)), n_rows)
+            return splits_from_table(read_columns([path], ReadOptions(member=member)), n_rows)
         text = read_text(path, member=member)
         with self._code(file.reader):
             try:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.readers.archives import is_archive
-from arpm_bench.data.readers.files import read_bytes
+from arpm_bench.data.readers.opening import read_bytes
 from arpm_bench.data.remote import download_cache
 from arpm_bench.data.remote.download_cache import Remote
 from arpm_bench.data.remote.errors import ContentError

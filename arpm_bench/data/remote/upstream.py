@@ -9,7 +9,7 @@ import numpy as np
 
 from arpm_bench.data import catalogue
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.entries import Catalogue, Entry, Upstream
+from arpm_bench.data.entries import Catalogue, CatalogueEntry, Upstream
 from arpm_bench.data.facts import shape
 from arpm_bench.data.remote import download_cache
 from arpm_bench.data.remote.download_cache import Remote
@@ -117,7 +117,7 @@ def fingerprint(dataset: Dataset, ordered: bool = False) -> str:
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:32]
 
 
-def require_shape(dataset: Dataset, entry: Entry) -> None:
+def require_shape(dataset: Dataset, entry: CatalogueEntry) -> None:
     """Refuse a table whose N, d or K is not what its entry records."""
     found = shape(dataset)
     for fact, expected in entry.shape.items():

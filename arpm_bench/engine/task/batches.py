@@ -7,7 +7,7 @@ from typing import Any
 from arpm_bench.engine.task.pipelines import is_pipeline, last_step
 from arpm_bench.method import Method, Point
 from arpm_bench.models.sweeps import Sweep, find_sweep
-from arpm_bench.user_code.files import importable
+from arpm_bench.user_code.modules import importable
 
 
 @dataclass(frozen=True, eq=False)

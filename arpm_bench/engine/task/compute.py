@@ -15,15 +15,15 @@ from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.split import Split
 from arpm_bench.engine.task.batches import sweeps_used
 from arpm_bench.engine.task.fitting import fit
-from arpm_bench.engine.task.grid import Grid
+from arpm_bench.engine.task.grid import GridPredictor
 from arpm_bench.engine.task.outputs import predict
 from arpm_bench.engine.task.preparation import Fold, prepare
 from arpm_bench.engine.task.selection import choose_on_inner_splits, choose_out_of_bag, inner_scores
 from arpm_bench.engine.task.selectors import warn_of_empty_selectors
 from arpm_bench.engine.task.task import TUNING_SCORES, Failure, Outcome, Task
 from arpm_bench.metrics import Metric
-from arpm_bench.user_code.files import describe_error, one_line
 from arpm_bench.user_code.live import describe
+from arpm_bench.user_code.modules import describe_error, one_line
 
 _MOST_WARNINGS = 20
 _Arrays = dict[str, NDArray[Any]]
@@ -35,7 +35,7 @@ def compute(task: Task, dataset: Dataset) -> Outcome | Failure:
     output = task.tuning.metric.output(dataset.kind) if task.tuning else task.outputs[0]
     known = task.earlier.predictions()[TUNING_SCORES if task.tuning else output] if task.earlier else None
     new_points = task.method.points[0 if known is None else len(known) :]
-    grid = Grid(replace(task, method=replace(task.method, points=new_points)), dataset, output)
+    grid = GridPredictor(replace(task, method=replace(task.method, points=new_points)), dataset, output)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
@@ -58,7 +58,7 @@ def compute(task: Task, dataset: Dataset) -> Outcome | Failure:
     )
 
 
-def _outcome(task: Task, dataset: Dataset, grid: Grid, known: NDArray[Any] | None) -> Outcome:
+def _outcome(task: Task, dataset: Dataset, grid: GridPredictor, known: NDArray[Any] | None) -> Outcome:
     """Do what the task asks. `grid` lacks the first points if their scores or predictions are `known`."""
     train, test, tuning = task.split.train, task.split.test, task.tuning
     if tuning is None and len(task.method.points) > 1:
@@ -91,7 +91,7 @@ def _fit_and_predict(task: Task, dataset: Dataset, chosen: int | None, searched:
     return replace(_predicted(task, dataset, model, fold, searched), chosen=chosen, fit_seconds=seconds)
 
 
-def _out_of_bag(task: Task, dataset: Dataset, grid: Grid, metric: Metric) -> Outcome:
+def _out_of_bag(task: Task, dataset: Dataset, grid: GridPredictor, metric: Metric) -> Outcome:
     """Fit every point on all training rows, and let the best out of bag predict the test rows."""
     fold = prepare(task.method, dataset, task.split.train, task.split.test)
     start = time.process_time()

@@ -8,9 +8,9 @@ import numpy as np
 
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.engine.task.classes import rename_classes
-from arpm_bench.engine.task.metadata import fit_on
 from arpm_bench.engine.task.preparation import Fold
 from arpm_bench.engine.task.task import Task
+from arpm_bench.engine.task.weights_and_groups import fit_on
 from arpm_bench.method import Point
 
 _XGBOOST_COMPLAINT = "Invalid classes inferred from unique values"

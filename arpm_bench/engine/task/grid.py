@@ -12,18 +12,18 @@ from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.split import Rows
 from arpm_bench.engine.task.batches import Batch, make_batches
 from arpm_bench.engine.task.fitting import fit, make_estimator, wants_classes_from_zero
-from arpm_bench.engine.task.metadata import fit_on, is_routed, weight_keyword
 from arpm_bench.engine.task.outputs import blank, convert, method_for, predict
 from arpm_bench.engine.task.pipelines import EarlySteps, last_step, private_copy
 from arpm_bench.engine.task.preparation import Fold, prepare
 from arpm_bench.engine.task.task import Task
+from arpm_bench.engine.task.weights_and_groups import fit_on, is_routed, weight_keyword
 from arpm_bench.method import Point
 from arpm_bench.metrics import Output
 from arpm_bench.models.sweeps import Sweep
-from arpm_bench.user_code.files import describe_error
+from arpm_bench.user_code.modules import describe_error
 
 
-class Grid:
+class GridPredictor:
     """A task's grid, for one kind of output. Nested selection asks it once for each inner split."""
 
     def __init__(self, task: Task, dataset: Dataset, output: Output) -> None:

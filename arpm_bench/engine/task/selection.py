@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.split import Rows, Split
 from arpm_bench.engine.task.fitting import fit
-from arpm_bench.engine.task.grid import Grid
+from arpm_bench.engine.task.grid import GridPredictor
 from arpm_bench.engine.task.outputs import convert
 from arpm_bench.engine.task.preparation import Fold
 from arpm_bench.engine.task.protocol import Protocol
@@ -85,7 +85,9 @@ def choose_on_test_folds(metric: Metric, scores: Floats) -> int | None:
     return int(np.argmax(means >= means[best] - _TIE * abs(means[best])))
 
 
-def inner_scores(grid: Grid, train: Rows, protocol: Protocol, metric: Metric, pooled: bool) -> Floats:
+def inner_scores(
+    grid: GridPredictor, train: Rows, protocol: Protocol, metric: Metric, pooled: bool
+) -> Floats:
     """Score (points, inner splits), as `GridSearchCV` would."""
     dataset = grid.dataset
     groups = None if dataset.groups is None else dataset.groups[train]
@@ -111,7 +113,7 @@ def merits(metric: Metric, tuning_scores: Floats) -> Floats:
     return metric.sign * np.ascontiguousarray(tuning_scores[:, defined]).mean(axis=1)
 
 
-def choose_on_inner_splits(grid: Grid, metric: Metric, tuning_scores: Floats) -> int:
+def choose_on_inner_splits(grid: GridPredictor, metric: Metric, tuning_scores: Floats) -> int:
     """Find the point that `GridSearchCV` would."""
     best = best_point(merits(metric, tuning_scores))
     if best is None:
@@ -119,7 +121,9 @@ def choose_on_inner_splits(grid: Grid, metric: Metric, tuning_scores: Floats) ->
     return best
 
 
-def choose_out_of_bag(grid: Grid, train: Rows, fold: Fold, metric: Metric) -> tuple[Floats, int, Any, Fold]:
+def choose_out_of_bag(
+    grid: GridPredictor, train: Rows, fold: Fold, metric: Metric
+) -> tuple[Floats, int, Any, Fold]:
     """Fit every point. Returns the out-of-bag scores (points, 1), and the best's place, model and fold."""
     scores, best, kept = np.full((len(grid.points), 1), np.nan), -np.inf, None
     for place, point in enumerate(grid.points):

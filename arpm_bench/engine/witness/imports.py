@@ -14,7 +14,7 @@ from typing import Any
 from arpm_bench.engine.packages import is_covered, is_installed
 from arpm_bench.engine.reads import MISSING, UNSEEN, module_state, source_digest, source_state
 from arpm_bench.engine.witness.readers import Reader, Readers
-from arpm_bench.user_code.files import Importer
+from arpm_bench.user_code.modules import Importer
 from arpm_bench.user_code.unwatched import unwatched_readers
 
 

@@ -20,7 +20,7 @@ from arpm_bench.engine.reads import (
     state_of,
     text_state,
 )
-from arpm_bench.user_code.files import Importer, UserCode
+from arpm_bench.user_code.modules import Importer, UserCode
 
 _PLUMBING = frozenset({"cloudpickle", "joblib", "loky", "threadpoolctl"})
 """These carry calls to the user's code, and keep nothing of what it reads."""

@@ -5,20 +5,22 @@ from pathlib import Path
 
 from arpm_bench.data.readers.delimited import BLANKS, detect_separator, split_rows
 from arpm_bench.published.formats import pasted
-from arpm_bench.published.grid import Grid, Row, clean
+from arpm_bench.published.grid import CellGrid, Row, clean
 
 _FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
 _SENTENCE = re.compile(r"[^\t;|,]*+([,;] [^\W\d][^\t;|,]*+)*")
 _SPACED_SPREAD = re.compile(r" *(±|\+/-) *| +(?=\()")
 
 
-def read(text: str, path: Path) -> Grid:
+def read(text: str, path: Path) -> CellGrid:
     """The rows of delimited text, or of text that has only spaces between its cells."""
     separator = _separator(text)
     if separator == BLANKS:
         return pasted.read(text, path)
     rows = split_rows(text, str(path), separator)
-    return Grid([Row(line, [_FORMULA_GUARD.sub("", clean(cell)) for cell in cells]) for line, cells in rows])
+    return CellGrid(
+        [Row(line, [_FORMULA_GUARD.sub("", clean(cell)) for cell in cells]) for line, cells in rows]
+    )
 
 
 def _separator(text: str) -> str:

@@ -12,7 +12,7 @@ from arpm_bench.data.readers.binary import parsing
 from arpm_bench.errors import InputError
 from arpm_bench.published.cells import plain_scripts
 from arpm_bench.published.formats.captions import numbered_caption
-from arpm_bench.published.grid import SPANNED, Grid, Row, clean, padded
+from arpm_bench.published.grid import SPANNED, CellGrid, Row, clean, padded
 
 MAX_CHARACTERS = 20_000_000
 MAX_CELLS = 200_000
@@ -27,7 +27,7 @@ _BREAKS = ("br", "p", "div", "td", "th", "tr", "li", "mspace", "small")
 _SCRIPTS = {"msup": "^", "msub": "_", "msubsup": "_^", "mfrac": "/"}
 
 
-def read(text: str, path: Path) -> list[Grid]:
+def read(text: str, path: Path) -> list[CellGrid]:
     """Give one grid for each table, with the number and the caption that the page gives it."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{path}: over {MAX_CHARACTERS:,} characters of HTML. Copy the table to a new file.")
@@ -37,12 +37,12 @@ def read(text: str, path: Path) -> list[Grid]:
     grids = []
     for table in page.xpath(_TABLES):
         number, caption = numbered_caption(_caption(table))
-        grids.append(Grid(_rows(table, path), caption, typeset=bool(number), number=number))
+        grids.append(CellGrid(_rows(table, path), caption, typeset=bool(number), number=number))
     # A table of one row or column only breaks the lines of a cell.
     return _numbered([grid for grid in grids if len(grid.rows) > 1 and len(grid.rows[0].cells) > 1])
 
 
-def _numbered(grids: list[Grid]) -> list[Grid]:
+def _numbered(grids: list[CellGrid]) -> list[CellGrid]:
     """Tell apart the tables that share a caption, as 3a and 3b. Among numbered ones, the rest are u1, u2."""
     uses = Counter(grid.number for grid in grids)
     seen = Counter[str]()

@@ -7,7 +7,7 @@ from pathlib import Path
 from arpm_bench.errors import InputError
 from arpm_bench.published.formats.tex_cells import cell_text
 from arpm_bench.published.formats.tex_tree import Token, count_in, parse, skip_arguments, take_argument
-from arpm_bench.published.grid import SPANNED, Grid, Row, clean, filled, padded
+from arpm_bench.published.grid import SPANNED, CellGrid, Row, clean, filled, padded
 
 MAX_CHARACTERS = 1_000_000
 
@@ -19,7 +19,7 @@ _TABULARS = {
 }
 
 
-def read(text: str, path: Path) -> list[Grid]:
+def read(text: str, path: Path) -> list[CellGrid]:
     """One grid for each tabular."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{path}: over {MAX_CHARACTERS:,} characters. Copy the table to a new file.")
@@ -47,7 +47,7 @@ def _tabulars(group: Token) -> list[tuple[Token, str]]:
     return [(table, own or caption) for (table, own), caption in zip(found, captions, strict=True)]
 
 
-def _grid(table: Token, caption: str, text: str) -> Grid:
+def _grid(table: Token, caption: str, text: str) -> CellGrid:
     tokens = deque(table.children)
     joints: dict[int, str] = {}
     if table.text in _TABULARS:
@@ -68,7 +68,7 @@ def _grid(table: Token, caption: str, text: str) -> Grid:
     outside = [Row(number, [clean(line)]) for number, line in numbered if number not in used_lines]
     names = ", ".join(f"\\{name}" for name in sorted(undefined))
     advice = f"The file does not define {names}. If that matters, paste its \\newcommand above the table."
-    return Grid(padded(rows), caption, outside, typeset=True, advice=advice if undefined else "")
+    return CellGrid(padded(rows), caption, outside, typeset=True, advice=advice if undefined else "")
 
 
 def _rows(source: Iterable[Token]) -> Iterator[list[list[Token]]]:

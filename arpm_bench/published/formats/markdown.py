@@ -2,7 +2,7 @@
 
 import re
 
-from arpm_bench.published.grid import Grid, Row, clean
+from arpm_bench.published.grid import CellGrid, Row, clean
 
 _RULE = re.compile(r"\s*+\|?(\s*+:?-++:?\s*+\|)+(\s*+:?-++:?)?\s*+")
 _CELL = re.compile(r"((?:\\.|[^|\\]|\\$)*)(?:\||$)")
@@ -10,7 +10,7 @@ _EMPHASIS = re.compile(r"(\*\*|__|\*|_|`)(.+?)(?<!\\)\1")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
-def read(text: str) -> list[Grid]:
+def read(text: str) -> list[CellGrid]:
     """The tables of a document. Rows that a blank line or a remark has cut off still belong to theirs."""
     lines = text.split("\n")
     rules = {index for index, line in enumerate(lines) if index and _RULE.fullmatch(line)}
@@ -32,7 +32,7 @@ def read(text: str) -> list[Grid]:
             tables[-1].append(row)
         elif line.strip():
             outside.append(Row(index + 1, [clean(line)]))
-    return [Grid(rows, outside=outside) for rows in tables]
+    return [CellGrid(rows, outside=outside) for rows in tables]
 
 
 def _unmarked(cell: str) -> str:

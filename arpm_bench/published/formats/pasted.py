@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arpm_bench.errors import InputError
 from arpm_bench.published.cells import bare, is_count, is_figure, is_gap
-from arpm_bench.published.grid import SPANNED, Grid, Row, clean
+from arpm_bench.published.grid import SPANNED, CellGrid, Row, clean
 from arpm_bench.published.words import TITLE, heads_names
 from arpm_bench.text import quoted
 
@@ -17,7 +17,7 @@ _RULE = re.compile(r"\s*|\s*([-=_+\u2500-\u257f]\s*){3,}")
 _PLUS_MINUS = ("±", "+/-", "+-")
 
 
-def read(text: str, path: Path) -> Grid:
+def read(text: str, path: Path) -> CellGrid:
     """Split each line into a name and the figures at its end, and the line above them into headings."""
     text = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     lines = text.split("\n")
@@ -27,7 +27,7 @@ def read(text: str, path: Path) -> Grid:
     if alone > max(1, sum(map(bool, counts))):
         return _from_single_cells(rows)
     if not any(counts):
-        return Grid([])
+        return CellGrid([])
     tally = Counter(filter(None, counts))
     width = max(tally, key=lambda count: (tally[count], count))
     is_decimal = [bool(row.cells) and "." in row.cells[-1].rstrip(".") for row in rows]
@@ -44,13 +44,13 @@ def read(text: str, path: Path) -> Grid:
     size = len(header.cells)
     if not are_numbered and all(len(row.cells) == size for row in body if _count_figures(row.cells)):
         body = [row if len(row.cells) == size else _unsplit(row) for row in body]  # Each cell is one word.
-        return Grid([*map(_unsplit, rows[: first - 1]), header, *body])
+        return CellGrid([*map(_unsplit, rows[: first - 1]), header, *body])
     if len(header.cells) > width > 1 and are_numbered:
         width -= 1
     if heads_names(header.cells[0]) and len(header.cells) > 1:
         width = min(width, len(header.cells) - 1)
     headings = _header_rows(rows[:first], lines[header.line - 1], width, path)
-    return Grid([*headings, *(_split(row, width, path) for row in body)])
+    return CellGrid([*headings, *(_split(row, width, path) for row in body)])
 
 
 def _words(line: str) -> list[str]:
@@ -65,7 +65,7 @@ def _words(line: str) -> list[str]:
     return words
 
 
-def _from_single_cells(lines: list[Row]) -> Grid:
+def _from_single_cells(lines: list[Row]) -> CellGrid:
     """Each name starts a row. The header is as many of the lines before the first row as it has cells."""
     rows: list[Row] = []
     for line in map(_unsplit, lines):
@@ -76,7 +76,7 @@ def _from_single_cells(lines: list[Row]) -> Grid:
     first = next((index for index, row in enumerate(rows) if len(row.cells) > 1), 0)
     start = max(first - len(rows[first].cells), 0)
     header = Row(rows[start].line, [row.cells[0] for row in rows[start:first]])
-    return Grid([*rows[:start], header, *rows[first:]], typeset=True)
+    return CellGrid([*rows[:start], header, *rows[first:]], typeset=True)
 
 
 def _count_figures(words: list[str]) -> int:

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from arpm_bench.errors import InputError
-from arpm_bench.published.grid import Grid, Row, clean
+from arpm_bench.published.grid import CellGrid, Row, clean
 
 _TEST = re.compile(r"^ *Dataset +\(\d+\).*\n *-+ *$", re.MULTILINE)
 _COLUMN = re.compile(r"\((\d+)\) *([^\s(|]*)")
@@ -15,7 +15,7 @@ _FIGURE = re.compile(r"(?:-?\d[\d.,]*(?:E-?\d+)?|NaN)(?:\s*\([^()]*\))?")
 _KEY = re.compile(r"^ *\((\d+)\) (\S+)(?: '(.*)')?", re.MULTILINE)
 
 
-def read(text: str, path: Path) -> list[Grid]:
+def read(text: str, path: Path) -> list[CellGrid]:
     """Give one grid for each test, with the methods named from its key. None if the text is not Weka's."""
     starts = [match.start() for match in _TEST.finditer(text)]
     grids = []
@@ -25,7 +25,7 @@ def read(text: str, path: Path) -> list[Grid]:
     return grids
 
 
-def _grid(test: str, first_line: int, caption: str, path: Path) -> Grid:
+def _grid(test: str, first_line: int, caption: str, path: Path) -> CellGrid:
     header, *lines = test.split("\n")
     entries = _KEY.findall(test)
     uses = Counter(name for _, name, _ in entries)
@@ -49,4 +49,4 @@ def _grid(test: str, first_line: int, caption: str, path: Path) -> Grid:
         texts = [re.sub(r"\s*\((.*)\)", r" ± \1", cells.get(index, "")) for index in range(len(columns))]
         dataset = clean("".join(name.groups(""))).strip("'")
         rows.append(Row(number, [dataset, *texts]))
-    return Grid(rows, caption, outside)
+    return CellGrid(rows, caption, outside)

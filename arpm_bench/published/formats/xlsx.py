@@ -9,7 +9,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from arpm_bench.data.readers.binary import open_zip, parsing
 from arpm_bench.data.readers.workbook import open_workbook, unescaped
 from arpm_bench.errors import InputError
-from arpm_bench.published.grid import SPANNED, Grid, Row, clean
+from arpm_bench.published.grid import SPANNED, CellGrid, Row, clean
 from arpm_bench.text import quoted
 
 MAX_BYTES = 20 * 2**20
@@ -18,7 +18,7 @@ MAX_MERGED = 10_000
 """Cells. openpyxl makes and styles each one."""
 
 
-def read(content: bytes, path: Path) -> list[Grid]:
+def read(content: bytes, path: Path) -> list[CellGrid]:
     """One grid for each visible sheet."""
     with parsing(str(path), "xlsx"):
         archive = open_zip(content, str(path))
@@ -36,7 +36,7 @@ def read(content: bytes, path: Path) -> list[Grid]:
         return [_grid(sheet, formulas[sheet.title], path) for sheet in visible]
 
 
-def _grid(sheet: Any, formulas: Any, path: Path) -> Grid:
+def _grid(sheet: Any, formulas: Any, path: Path) -> CellGrid:
     place = f"{path}, sheet {quoted(sheet.title)}"
     if sheet.max_row * sheet.max_column > MAX_CELLS:
         raise InputError(f"{place}: {sheet.dimensions} is over {MAX_CELLS:,} cells. Copy out the table.")
@@ -52,7 +52,7 @@ def _grid(sheet: Any, formulas: Any, path: Path) -> Grid:
     for merged in sheet.merged_cells.ranges:
         spanned = [SPANNED] * (merged.max_col - merged.min_col)
         rows[merged.min_row - 1].cells[merged.min_col : merged.max_col] = spanned
-    return Grid(rows, sheet.title)
+    return CellGrid(rows, sheet.title)
 
 
 def _text(cell: Any) -> str:

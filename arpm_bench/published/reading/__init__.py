@@ -1,1 +1,1 @@
-"""The steps from a grid to figures: outline, wide or long, spreads, selection, sides, figures, accounting."""
+"""From a grid to figures: outline, wide or long, spreads, selection, orientation, entries, accounting."""

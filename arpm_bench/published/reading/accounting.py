@@ -10,7 +10,7 @@ from arpm_bench.published.cells import bare, is_count, is_figure, is_gap, means,
 from arpm_bench.published.choices import ALL_PARTS, Choices
 from arpm_bench.published.grid import Row, filled
 from arpm_bench.published.reading.matrix import SECTION, Level, Matrix
-from arpm_bench.published.reading.sides import Names
+from arpm_bench.published.reading.orientation import Names
 from arpm_bench.text import quoted
 
 _LONGEST_NAME = 5

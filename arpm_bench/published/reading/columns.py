@@ -8,13 +8,13 @@ from itertools import pairwise
 from arpm_bench.published import words
 from arpm_bench.published.cells import bare, is_figure, is_gap
 from arpm_bench.published.grid import SPANNED, filled
-from arpm_bench.published.reading.outline import Block
+from arpm_bench.published.reading.outline import HeadedRows
 
 _PIECE = re.compile(r"±.*|\(.*\)|[-+=v]?")
 
 
 @dataclass(frozen=True)
-class Column:
+class HeadedColumn:
     headings: tuple[str, ...]
     """One for each row of the header, from the top."""
     cells: tuple[str, ...]
@@ -36,14 +36,14 @@ class Column:
         return 2 * sum(map(is_figure, written)) < len(written)
 
 
-def columns_of(block: Block) -> list[Column]:
+def columns_of(block: HeadedRows) -> list[HeadedColumn]:
     """List the columns that hold anything. One of spreads or marks alone joins the figures before it."""
     names = block.header[-1].cells
     header = [_spread_out(row.cells, names) for row in block.header]
     body = [_without_spans(row.cells) for row in block.body]
-    columns: list[Column] = []
+    columns: list[HeadedColumn] = []
     for index, name in enumerate(names):
-        column = Column(tuple(row[index] for row in header), tuple(row[index] for row in body))
+        column = HeadedColumn(tuple(row[index] for row in header), tuple(row[index] for row in body))
         is_unnamed = name in ("", SPANNED, "±")
         if is_unnamed and not any(column.cells):
             continue
@@ -55,7 +55,7 @@ def columns_of(block: Block) -> list[Column]:
     return columns
 
 
-def group_labels(column: Column, names: Sequence[str]) -> list[str]:
+def group_labels(column: HeadedColumn, names: Sequence[str]) -> list[str]:
     """Give each row its group's label, which may stand beside any of the group's rows."""
     starts = [index for index, name in enumerate(names) if name == names[0]]
     groups = [column.cells[start:end] for start, end in pairwise([*starts, len(names)])]
@@ -94,7 +94,7 @@ def _without_spans(cells: list[str]) -> list[str]:
     return plain
 
 
-def _continues(column: Column, before: Column) -> bool:
+def _continues(column: HeadedColumn, before: HeadedColumn) -> bool:
     """Whether it holds only the spreads, the ranks or the marks of the figures before it."""
     pairs = [(bare(left), bare(cell)) for left, cell in zip(before.cells, column.cells, strict=True) if cell]
     pieces = [bool(_PIECE.fullmatch(cell)) or left.endswith("±") for left, cell in pairs if not is_gap(left)]

@@ -9,9 +9,9 @@ from arpm_bench.errors import InputError, suggest
 from arpm_bench.published import words
 from arpm_bench.published.cells import decimals, means, with_spread
 from arpm_bench.published.choices import Choices
-from arpm_bench.published.reading.columns import Column, columns_of, group_labels
+from arpm_bench.published.reading.columns import HeadedColumn, columns_of, group_labels
 from arpm_bench.published.reading.matrix import SECTION, Level, Matrix, Printed, Strip
-from arpm_bench.published.reading.outline import Block
+from arpm_bench.published.reading.outline import HeadedRows
 from arpm_bench.text import quoted
 
 _DATASETS = Level("rows", 0, "dataset")
@@ -20,12 +20,12 @@ _Cells = list[tuple[str, ...]]
 _PROGRAMS = {"task_id": "datasets", "dataset_id": "datasets", "learner_id": "methods", "framework": "methods"}
 
 
-def add_long(matrix: Matrix, blocks: Sequence[Block], choices: Choices) -> bool:
+def add_long(matrix: Matrix, blocks: Sequence[HeadedRows], choices: Choices) -> bool:
     """Turn a long table into the matrix, with its data sets in the rows. Give False if it is not long."""
     header = blocks[0].header
     body = [row for block in blocks if block.header[-1].cells == header[-1].cells for row in block.body]
     sections = [section for block in blocks for section in block.sections]
-    columns = columns_of(Block(header, body))
+    columns = columns_of(HeadedRows(header, body))
     datasets = _column(matrix, columns, "datasets", choices)
     methods = _column(matrix, columns, "methods", choices)
     others = [column for column in columns if column.title and column not in (datasets, methods)]
@@ -65,7 +65,7 @@ def add_long(matrix: Matrix, blocks: Sequence[Block], choices: Choices) -> bool:
     return True
 
 
-def _column(matrix: Matrix, columns: list[Column], of: str, choices: Choices) -> Column | None:
+def _column(matrix: Matrix, columns: list[HeadedColumn], of: str, choices: Choices) -> HeadedColumn | None:
     """Find the column of "datasets", "methods" or "figures" that an option names, or else a heading."""
     key = {"datasets": "dataset_column", "methods": "method_column", "figures": "column"}[of]
     titles = [column.title for column in columns]
@@ -81,7 +81,7 @@ def _column(matrix: Matrix, columns: list[Column], of: str, choices: Choices) ->
     return next(iter(plain or coded), None)
 
 
-def _only_groups(datasets: Column, methods: Column, others: list[Column]) -> bool:
+def _only_groups(datasets: HeadedColumn, methods: HeadedColumn, others: list[HeadedColumn]) -> bool:
     """Whether "Task" or "Data" only groups methods that have a row each, and a column for each data set."""
     titles = [column.title for column in others if not column.is_text]
     are_scores = words.mentions(" ".join(titles), words.MEASURES) or "scores" in map(words.heads, titles)
@@ -89,7 +89,7 @@ def _only_groups(datasets: Column, methods: Column, others: list[Column]) -> boo
     return one_row_each and len(titles) > 1 and not are_scores
 
 
-def _figure_column(matrix: Matrix, columns: list[Column], choices: Choices) -> Column:
+def _figure_column(matrix: Matrix, columns: list[HeadedColumn], choices: Choices) -> HeadedColumn:
     """Give the column that the user named, or else the only likely one."""
     if named := _column(matrix, columns, "figures", choices):
         return named
@@ -97,7 +97,7 @@ def _figure_column(matrix: Matrix, columns: list[Column], choices: Choices) -> C
     holds = {title: words.heads(title) for title in titles if words.heads(title) != "spreads"}
     numeric = [title for title in holds if not titles[title].is_text]
     likely = (
-        [title for title in holds if words.fold(title) in map(words.fold, choices.part)]
+        [title for title in holds if words.plain_spelling(title) in map(words.plain_spelling, choices.part)]
         or [title for title in holds if choices.metric and words.named_metric(title) is choices.metric]
         or [title for title in holds if holds[title] == "scores"]
         or [title for title in numeric if holds[title] not in ("repeats", "numbering")]
@@ -109,7 +109,7 @@ def _figure_column(matrix: Matrix, columns: list[Column], choices: Choices) -> C
     return titles[likely[0]]
 
 
-def _with_spreads(figures: Column, others: list[Column]) -> Sequence[str]:
+def _with_spreads(figures: HeadedColumn, others: list[HeadedColumn]) -> Sequence[str]:
     spreads = [column for column in others if words.heads(column.title) == "spreads"]
     if len(spreads) > 1:
         stem = words.plain_name(figures.title).removesuffix(" mean")

@@ -8,14 +8,14 @@ from arpm_bench.errors import InputError
 from arpm_bench.published import words
 from arpm_bench.published.cells import bare, is_figure, is_gap
 from arpm_bench.published.choices import Choices
-from arpm_bench.published.grid import SPANNED, Grid, Row, filled
+from arpm_bench.published.grid import SPANNED, CellGrid, Row, filled
 
 _SPREAD = re.compile(r"[(±]+ ?\d*\.\d+%?\)?")
 _SPOILT_FIGURE = re.compile(r"[-+]?\d*[.,]\d.*|[-+]?\d+[^\w\s/-]\d+\W*")
 
 
 @dataclass
-class Block:
+class HeadedRows:
     """A header of one or more rows, and the rows under it. All have one width."""
 
     header: list[Row]
@@ -26,14 +26,14 @@ class Block:
 
 @dataclass(frozen=True)
 class Outline:
-    blocks: list[Block]
+    blocks: list[HeadedRows]
     title: str
     """The lines above the header."""
     unread: list[Row]
     """The titles, the notes and the headings between rows."""
 
 
-def find_outline(grid: Grid, path: Path, choices: Choices) -> Outline:
+def find_outline(grid: CellGrid, path: Path, choices: Choices) -> Outline:
     """Divide the grid at its headers."""
     rows = [row for row in grid.rows if filled(row.cells)]
     margin = min((row.cells.index(filled(row.cells)[0]) for row in rows), default=0)
@@ -45,7 +45,7 @@ def find_outline(grid: Grid, path: Path, choices: Choices) -> Outline:
     title = " ".join(text for row in unread for text in filled(row.cells))
     while len(rows) > start + 1 and _is_note(rows[-1], rows[start]):
         unread.append(rows.pop())
-    blocks = [Block([rows[start]])]
+    blocks = [HeadedRows([rows[start]])]
     section = title or "first block"
     for row in rows[start + 1 :]:
         block = blocks[-1]
@@ -59,7 +59,7 @@ def find_outline(grid: Grid, path: Path, choices: Choices) -> Outline:
             section = filled(row.cells)[0]
             unread.append(row)
         elif block.body and _is_new_header(row, block):
-            blocks.append(Block([row]))
+            blocks.append(HeadedRows([row]))
         else:
             block.body.append(row)
             block.sections.append(section)
@@ -114,7 +114,7 @@ def _continues_header(row: Row, above: Row, choices: Choices) -> bool:
     return is_headed and bool(numbers) and numbers <= spans and "±" not in "".join(row.cells)
 
 
-def _is_new_header(row: Row, block: Block) -> bool:
+def _is_new_header(row: Row, block: HeadedRows) -> bool:
     """Whether the header is repeated here, or the table goes on with other columns."""
     corner = row.cells[0]
     if any(filled(row.cells[1:]) == filled(header.cells[1:]) for header in block.header):
@@ -127,7 +127,7 @@ def _is_new_header(row: Row, block: Block) -> bool:
     return corner in ("", *(header.cells[0] for header in block.header))
 
 
-def _bring_to_one_width(block: Block, path: Path) -> None:
+def _bring_to_one_width(block: HeadedRows, path: Path) -> None:
     """Refuse a row that has lost or gained a cell, since its figures would stand under other names."""
     if all(len(row.cells) == len(block.header[-1].cells) + 1 and row.cells[-1] for row in block.body):
         # R leaves out the corner above its row names.

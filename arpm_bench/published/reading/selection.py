@@ -10,7 +10,7 @@ from arpm_bench.published import words
 from arpm_bench.published.cells import decimals, is_count, is_figure, means, whole_number
 from arpm_bench.published.choices import ALL_PARTS, Choices
 from arpm_bench.published.reading.matrix import Level, Matrix
-from arpm_bench.published.reading.sides import describes_datasets, likely_method_side, which_part
+from arpm_bench.published.reading.orientation import describes_datasets, likely_method_side, which_part
 from arpm_bench.text import quoted
 
 _SIZE_LETTER = re.compile(r"(?i)\|?[ndpkcmlqf]\|?(_\w+)?|n_?\w+")
@@ -26,7 +26,7 @@ def select(matrix: Matrix, choices: Choices) -> None:
     for level in matrix.levels():
         matrix.remove(matrix.under(level, filter(choices.ignores, matrix.labels(level))))
     for part in choices.part:
-        if part != ALL_PARTS and words.fold(part) != words.fold(matrix.measure):
+        if part != ALL_PARTS and words.plain_spelling(part) != words.plain_spelling(matrix.measure):
             _choose(matrix, *_find_part(matrix, part, choices))
     for level in matrix.levels():
         if level not in matrix.chosen:
@@ -42,7 +42,7 @@ def _find_part(matrix: Matrix, part: str, choices: Choices) -> tuple[Level, str]
     labels = [(level, label) for level in matrix.levels() for label in matrix.labels(level)]
     found = (
         [pair for pair in labels if pair[1] == part]
-        or [pair for pair in labels if words.fold(pair[1]) == words.fold(part)]
+        or [pair for pair in labels if words.plain_spelling(pair[1]) == words.plain_spelling(part)]
         or [pair for pair in labels if re.search(rf"(?i)(?<!\w){re.escape(part)}(?!\w)", pair[1])]
     )
     if not found or found[0][1] != found[-1][1]:

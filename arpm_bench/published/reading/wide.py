@@ -10,9 +10,9 @@ from arpm_bench.published import words
 from arpm_bench.published.cells import bare, is_count, is_figure, means
 from arpm_bench.published.choices import ALL_PARTS, Choices
 from arpm_bench.published.grid import filled
-from arpm_bench.published.reading.columns import Column, columns_of, group_labels
+from arpm_bench.published.reading.columns import HeadedColumn, columns_of, group_labels
 from arpm_bench.published.reading.matrix import SECTION, Labels, Level, Matrix, Printed, Strip
-from arpm_bench.published.reading.outline import Block
+from arpm_bench.published.reading.outline import HeadedRows
 from arpm_bench.text import quoted
 
 _BLOCK = Level("rows", SECTION.depth - 1)
@@ -20,7 +20,7 @@ _REPEAT = Level("columns", 1)
 _PIECE = Level("columns", 2)
 
 
-def add_wide(matrix: Matrix, blocks: Sequence[Block], choices: Choices) -> None:
+def add_wide(matrix: Matrix, blocks: Sequence[HeadedRows], choices: Choices) -> None:
     """Add the rows and columns of every block to the matrix."""
     corners = {block.header[-1].cells[0] for block in blocks} - {""}
     for block in blocks:
@@ -43,7 +43,7 @@ def add_wide(matrix: Matrix, blocks: Sequence[Block], choices: Choices) -> None:
                     strip.put(row, Printed(source.line, text))
 
 
-def _require_header(matrix: Matrix, block: Block, choices: Choices) -> None:
+def _require_header(matrix: Matrix, block: HeadedRows, choices: Choices) -> None:
     """Refuse a first row of scores. Numbers may name the columns if the corner says what the rows are."""
     line, (corner, *headings) = block.header[0]
     numbers = means(re.sub(r"( [\d.]+)+$", "", cell) if "±" not in cell else cell for cell in headings)
@@ -63,7 +63,7 @@ def _require_header(matrix: Matrix, block: Block, choices: Choices) -> None:
         )
 
 
-def _side_by_side(columns: list[Column]) -> list[list[Column]]:
+def _side_by_side(columns: list[HeadedColumn]) -> list[list[HeadedColumn]]:
     """Take apart a long list of rows that is printed in several stretches, each under the same header."""
     for count in (2, 3, 4):
         width = len(columns) // count
@@ -74,7 +74,7 @@ def _side_by_side(columns: list[Column]) -> list[list[Column]]:
     return [columns]
 
 
-def _divide(columns: list[Column], choices: Choices) -> tuple[list[Column], list[Column]]:
+def _divide(columns: list[HeadedColumn], choices: Choices) -> tuple[list[HeadedColumn], list[HeadedColumn]]:
     """Give the columns that label the rows, and those of figures."""
     first = 0
     if not columns[0].is_text:
@@ -90,7 +90,7 @@ def _divide(columns: list[Column], choices: Choices) -> tuple[list[Column], list
     return kept, [column for column in columns if column not in labels]
 
 
-def _only_labels(column: Column) -> bool:
+def _only_labels(column: HeadedColumn) -> bool:
     """Whether a column of numbers before the names counts the rows, or labels groups of them."""
     written = filled(column.cells)
     are_numbers = all(cell.rstrip(".").isdigit() for cell in written)
@@ -98,7 +98,7 @@ def _only_labels(column: Column) -> bool:
     return column.is_text or counts_rows or 2 * len(written) <= len(column.cells)
 
 
-def _adds_labels(column: Column, before: Sequence[Column]) -> bool:
+def _adds_labels(column: HeadedColumn, before: Sequence[HeadedColumn]) -> bool:
     """Whether it has names, or a setting such as the share of noise that tells rows of one name apart."""
     written = [bare(cell) for cell in filled(column.cells)]
     if column.is_text:
@@ -109,7 +109,7 @@ def _adds_labels(column: Column, before: Sequence[Column]) -> bool:
     return len(set(rows)) < len(rows) and 0 < 2 * len(set(written)) <= len(written) and are_plain
 
 
-def _corners(names: Column, block: Block) -> list[str]:
+def _corners(names: HeadedColumn, block: HeadedRows) -> list[str]:
     """Give the heading of the rows' names, then that of each row of the header, such as "Metric"."""
     top = block.header[0].cells
     is_complete = len(set(filled(top))) == len(top)
@@ -119,7 +119,7 @@ def _corners(names: Column, block: Block) -> list[str]:
     return [corner, *("" if heading == corner else heading for heading in names.headings), ""]
 
 
-def _with_split_headings(columns: list[Column], choices: Choices) -> list[Column]:
+def _with_split_headings(columns: list[HeadedColumn], choices: Choices) -> list[HeadedColumn]:
     """Read "SVM acc", "SVM F1", "kNN acc" and "kNN F1" as a header of two rows: names, then measures."""
     scored = [column.headings[-1] for column in columns if words.kind(column.headings[-1]) != "size"]
     if any(map(choices.keeps, scored)):
@@ -145,7 +145,7 @@ def _split_last_word(heading: str) -> tuple[str, ...]:
     return match.groups() if match else ()
 
 
-def _labelled(columns: list[Column], corners: list[str]) -> Iterator[tuple[Labels, Sequence[str]]]:
+def _labelled(columns: list[HeadedColumn], corners: list[str]) -> Iterator[tuple[Labels, Sequence[str]]]:
     """Give each column's labels and cells. Columns of the same headings are numbered, as are pieces."""
     uses = Counter(column.headings for column in columns)
     seen = Counter[tuple[str, ...]]()

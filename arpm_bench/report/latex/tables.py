@@ -18,7 +18,13 @@ from arpm_bench.report.sections.leaderboard import has_leaderboard, leaderboard_
 from arpm_bench.report.sections.margins import margins_legend, margins_section, printed_headline
 from arpm_bench.report.sections.methods import methods_table
 from arpm_bench.report.sections.notes import tuned_on_test
-from arpm_bench.report.sections.scores import Score, ScoreTable, further_tables, score_table, with_decimals
+from arpm_bench.report.sections.scores import (
+    ScoreTable,
+    ShownScore,
+    further_tables,
+    score_table,
+    with_decimals,
+)
 from arpm_bench.report.sections.statistics import ranking_of
 from arpm_bench.report.wording import counted, number, sentence
 from arpm_bench.results.tables import Results
@@ -169,7 +175,7 @@ def _sd_widths(table: ScoreTable, layout: TableLayout) -> list[int]:
     return [max(len(score.sd) for score in column) for column in columns]
 
 
-def _cell(score: Score, sd_width: int, has_marks: bool) -> str:
+def _cell(score: ShownScore, sd_width: int, has_marks: bool) -> str:
     """Typeset a score with its mark, and then pad it. A width of 0 leaves out the standard deviation."""
     text, padding = figure_text(score.mean, score.best), ""
     if sd_width and score.sd:

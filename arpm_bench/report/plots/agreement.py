@@ -10,7 +10,7 @@ from arpm_bench.metrics import Metric
 from arpm_bench.report.plots.charts import CaptionedChart, Dot, Scatter, Series, Strips
 from arpm_bench.report.sections.captions import axis_label
 from arpm_bench.report.sections.grids import corrected_cells
-from arpm_bench.report.sections.scores import Verdict
+from arpm_bench.report.sections.scores import ShownVerdict
 from arpm_bench.report.wording import number, p_value, sentence
 from arpm_bench.results.manifest import StoredClaim
 from arpm_bench.results.tables import Results, SummaryRow
@@ -113,7 +113,7 @@ def _by_verdict(
 ) -> tuple[Series, ...]:
     dots: dict[str, list[Dot]] = {}
     for cell in sorted(cells, key=lambda cell: JUDGED.index(cell.verdict)):
-        verdict = Verdict.of(cell.verdict, results.metric_of(cell.dataset))
+        verdict = ShownVerdict.of(cell.verdict, results.metric_of(cell.dataset))
         dots.setdefault(verdict.words, []).append(dot(cell))
     return tuple(Series(words, tuple(own)) for words, own in dots.items())
 

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from arpm_bench.method import CellKey
 from arpm_bench.report.sections.leans import set_aside
 from arpm_bench.report.sections.margins import missing_margins
-from arpm_bench.report.sections.scores import Key, labels_of
+from arpm_bench.report.sections.scores import labels_of
 from arpm_bench.report.wording import counted, listed, sentence
 from arpm_bench.results.tables import Results
 
@@ -47,14 +48,14 @@ def tuned_on_test(results: Results) -> str:
 
 def tracebacks(results: Results) -> dict[str, str]:
     """Map each distinct traceback to the cells that it stopped."""
-    cells: dict[str, list[Key]] = defaultdict(list)
+    cells: dict[str, list[CellKey]] = defaultdict(list)
     for key in results.cells:
         if traceback := results.record.cell(*key).traceback:
             cells[traceback].append(key)
     return {traceback: _where(results, keys) for traceback, keys in cells.items()}
 
 
-def _where(results: Results, keys: Iterable[Key]) -> str:
+def _where(results: Results, keys: Iterable[CellKey]) -> str:
     """Name cells. Methods that have the same data sets are named together."""
     datasets, methods = defaultdict(list), defaultdict(list)
     for dataset, method in keys:
@@ -77,7 +78,7 @@ def _changed_protocol(results: Results) -> str:
 
 def _causes(results: Results, verdict: str) -> list[str]:
     """Say why cells have a verdict. A cause that lies in the data names no methods."""
-    cells: dict[str, list[Key]] = defaultdict(list)
+    cells: dict[str, list[CellKey]] = defaultdict(list)
     for key, cell in results.cells.items():
         if cell.verdict == verdict:
             cells[cell.reason].append(key)
@@ -107,7 +108,7 @@ def _warnings(results: Results) -> list[str]:
 
 
 def _cell_notes(results: Results) -> list[str]:
-    cells: dict[str, list[Key]] = defaultdict(list)
+    cells: dict[str, list[CellKey]] = defaultdict(list)
     for key in results.cells:
         for note in results.record.cell(*key).notes:
             cells[note].append(key)

@@ -8,6 +8,7 @@ from statistics import fmean
 from arpm_bench.analysis.contrasts import against_control
 from arpm_bench.analysis.significance import ALPHA
 from arpm_bench.analysis.verdicts import DEVIATING, JUDGED
+from arpm_bench.method import CellKey
 from arpm_bench.metrics import Metric
 from arpm_bench.report.sections.captions import metrics_heading
 from arpm_bench.report.sections.memo import once_per_run
@@ -26,12 +27,9 @@ _MEANINGS = {
     "not comparable": "published for other data",
 }
 
-Key = tuple[str, str]
-"""A data set and a method."""
-
 
 @dataclass(frozen=True)
-class Verdict:
+class ShownVerdict:
     """A verdict as a reader sees it."""
 
     name: str
@@ -40,7 +38,7 @@ class Verdict:
     """match, close, better, worse, or none."""
 
     @classmethod
-    def of(cls, name: str, metric: Metric) -> "Verdict":
+    def of(cls, name: str, metric: Metric) -> "ShownVerdict":
         tones = {"exact": "match", "match": "match", "close": "close"}
         return cls(name, (tones | {metric.better: "better", metric.worse: "worse"}).get(name, ""))
 
@@ -61,12 +59,12 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Score:
+class ShownScore:
     """A cell, with its figures as text."""
 
     cell: SummaryRow
     metric: Metric
-    verdict: Verdict
+    verdict: ShownVerdict
     decimals: int
     best: bool
     """The best of its row, as printed."""
@@ -105,18 +103,18 @@ class ScoreTable:
     """A table of scores. Rows that have the same metric stand together."""
 
     methods: list[str]
-    rows: list[tuple[str, list[Score]]]
+    rows: list[tuple[str, list[ShownScore]]]
     """Each data set's label, with a score for each method."""
     control: str | None
     tested: bool = True
     """Only the main metric's scores are tested against the control."""
 
     @property
-    def scores(self) -> list[Score]:
+    def scores(self) -> list[ShownScore]:
         return [score for _, row in self.rows for score in row]
 
     @property
-    def by_cell(self) -> dict[Key, Score]:
+    def by_cell(self) -> dict[CellKey, ShownScore]:
         return {(score.cell.dataset, score.cell.method): score for score in self.scores}
 
     @property
@@ -157,7 +155,7 @@ class ScoreTable:
         return any(not math.isnan(score.cell.published) for score in self.scores)
 
     @property
-    def verdicts(self) -> list[Verdict]:
+    def verdicts(self) -> list[ShownVerdict]:
         """Those that occur and need a legend, best first."""
         used = dict.fromkeys(score.verdict for score in self.scores)
         return [verdict for name in _SIGNS for verdict in used if verdict.name == name]
@@ -217,7 +215,7 @@ def further_tables(results: Results) -> list[ScoreTable]:
         main = results.cells[dataset, method]
         return main._replace(mean=mean, sd=sd, published=math.nan, corrected=math.nan, verdict="")
 
-    rows: dict[Metric, list[tuple[str, list[Score]]]] = {}
+    rows: dict[Metric, list[tuple[str, list[ShownScore]]]] = {}
     for name, dataset in record.datasets.items():
         for metric in record.also_of(name):
             cells = [cell_of(name, method, metric) for method in methods]
@@ -245,7 +243,7 @@ def _best(metric: Metric, cells: Sequence[SummaryRow]) -> float:
     return max(means, key=lambda mean: metric.sign * mean, default=math.nan)
 
 
-def _row(metric: Metric, cells: Sequence[SummaryRow], marks: Mapping[Key, str]) -> list[Score]:
+def _row(metric: Metric, cells: Sequence[SummaryRow], marks: Mapping[CellKey, str]) -> list[ShownScore]:
     """Word one data set's cells. Data sets differ in scale, so each has the decimals that its best needs."""
     best = _best(metric, cells)
     n_measured = sum(not math.isnan(cell.mean) for cell in cells)
@@ -254,9 +252,9 @@ def _row(metric: Metric, cells: Sequence[SummaryRow], marks: Mapping[Key, str]) 
         own = cell.published if math.isnan(cell.mean) else cell.mean
         decimals = min(decimals_for(metric, best if n_measured else own), decimals_for(metric, own) + 2)
         is_best = n_measured > 1 and number(cell.mean, decimals) == number(best, decimals_for(metric, best))
-        verdict = Verdict.of("exact" if cell.verdict == "match" and cell.exact else cell.verdict, metric)
+        verdict = ShownVerdict.of("exact" if cell.verdict == "match" and cell.exact else cell.verdict, metric)
         mark = CONTROL_MARKS.get(marks.get((cell.dataset, cell.method), ""), "")
-        scores.append(Score(cell, metric, verdict, decimals, is_best, mark))
+        scores.append(ShownScore(cell, metric, verdict, decimals, is_best, mark))
     return scores
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from arpm_bench.analysis.agreement import judged_cells, verdict_counts
 from arpm_bench.analysis.verdicts import DEVIATING, describe_tolerance
 from arpm_bench.report.document import Block, Section, Styled, TextTable
-from arpm_bench.report.sections.scores import ScoreTable, Verdict
+from arpm_bench.report.sections.scores import ScoreTable, ShownVerdict
 from arpm_bench.report.wording import listed, out_of, tally
 from arpm_bench.results.tables import Results
 
@@ -33,7 +33,7 @@ def reproducing_headline(results: Results) -> str:
 def deviating_headline(results: Results) -> str:
     """Count the cells that do not reproduce, and those for which a reading was found."""
     cells = [cell for verdict in DEVIATING for cell in judged_cells(results) if cell.verdict == verdict]
-    far = Counter(Verdict.of(cell.verdict, results.metric_of(cell.dataset)).words for cell in cells)
+    far = Counter(ShownVerdict.of(cell.verdict, results.metric_of(cell.dataset)).words for cell in cells)
     if not (total := sum(far.values())):
         return ""
     text = f"{total:,} {'does' if total == 1 else 'do'} not: {tally(far)}."

@@ -16,7 +16,7 @@ from arpm_bench.published.formats.captions import numbered_caption
 from arpm_bench.published.formats.pdf import ink
 from arpm_bench.published.formats.pdf.layout import cells_of
 from arpm_bench.published.formats.pdf.regions import Region, find_regions, rows_of_figures
-from arpm_bench.published.grid import Grid, Row
+from arpm_bench.published.grid import CellGrid, Row
 
 MAX_BYTES = 100 * 2**20
 MAX_PAGES = 200
@@ -26,7 +26,7 @@ MAX_CHARACTERS = 30_000
 _RECOGNISED = "the page is a scan whose text a program has recognised. Compare every figure with the page."
 
 
-def read(content: bytes, path: Path, choices: Choices) -> list[Grid]:
+def read(content: bytes, path: Path, choices: Choices) -> list[CellGrid]:
     """Give a grid for each table of the file, or for each that starts on the chosen page."""
     if len(content) > MAX_BYTES:
         raise InputError(
@@ -44,7 +44,7 @@ def read(content: bytes, path: Path, choices: Choices) -> list[Grid]:
             raise InputError(
                 f"{path}: {choices.option('page')} is {choices.page}, but the pages are 1 to {count}."
             )
-        grids: list[Grid] = []
+        grids: list[CellGrid] = []
         unreadable = []
         goes_on = False
         for number in range(choices.page or 1, count + 1):
@@ -70,7 +70,7 @@ def read(content: bytes, path: Path, choices: Choices) -> list[Grid]:
     return grids
 
 
-def _grids(page: Any, number: int) -> list[Grid]:
+def _grids(page: Any, number: int) -> list[CellGrid]:
     """Give the tables of one page. One without a caption is called after its page: p3a, p3b and so on."""
     phrases = ink.phrases_on(page)
     turns = Counter(row.turn for row in rows_of_figures(phrases))
@@ -88,7 +88,7 @@ def _grids(page: Any, number: int) -> list[Grid]:
             doubts = [cells.doubt]
             if region.is_caption_doubtful:
                 doubts.append("its caption stands nearer to another table, so check that this is the one.")
-            grid = Grid(
+            grid = CellGrid(
                 rows=[Row(line, row) for line, row in enumerate(cells.rows, 1)],
                 caption=caption,
                 outside=[Row(line, [text]) for line, text in enumerate(beyond, len(cells.rows) + 1)],
@@ -101,7 +101,7 @@ def _grids(page: Any, number: int) -> list[Grid]:
     return grids
 
 
-def _with_loose_named(grids: list[Grid]) -> list[Grid]:
+def _with_loose_named(grids: list[CellGrid]) -> list[CellGrid]:
     """Warn of figures without a caption on a page that has other tables, since they may belong to one."""
     loose = [grid.number for grid in grids if grid.number.startswith("p")]
     if not loose or len(grids) == 1:
@@ -122,7 +122,7 @@ def _is_table(region: Region) -> bool:
     return len(rows) > 1 and len(rows) >= len(region.lines) / 3
 
 
-def _continues(grid: Grid, before: Grid) -> bool:
+def _continues(grid: CellGrid, before: CellGrid) -> bool:
     """Whether a page's first table goes on with the last page's: it has its number, or else its columns."""
     first = grid.rows[0].cells
     has_new_header = first not in [row.cells for row in before.rows] and not is_figure(first[-1])
@@ -130,7 +130,7 @@ def _continues(grid: Grid, before: Grid) -> bool:
     return grid.number == before.number or (grid.number.startswith("p") and fits)
 
 
-def _joined(grid: Grid, more: Grid) -> Grid:
+def _joined(grid: CellGrid, more: CellGrid) -> CellGrid:
     rows = [Row(line, row.cells) for line, row in enumerate([*grid.rows, *more.rows], 1)]
     advice = f"It goes on to page {more.page}, whose rows are read too."
     return replace(grid, rows=rows, advice=advice, warning=grid.warning or more.warning)

@@ -8,14 +8,14 @@ from itertools import combinations
 from arpm_bench.errors import InputError
 from arpm_bench.published.cells import Numbers, bare, decimals, is_gap, parse
 from arpm_bench.published.choices import Choices
-from arpm_bench.published.grid import Grid
+from arpm_bench.published.grid import CellGrid
 from arpm_bench.published.reading.matrix import Labels, Level, Matrix
-from arpm_bench.published.reading.sides import Names
+from arpm_bench.published.reading.orientation import Names
 from arpm_bench.text import quoted
 
 
 @dataclass(frozen=True)
-class Entry:
+class PrintedEntry:
     """One cell, with its names as the paper prints them."""
 
     line: int
@@ -28,7 +28,7 @@ class Entry:
     """None where the paper has no figure."""
 
 
-def read_entries(matrix: Matrix, names: Names, grid: Grid, choices: Choices) -> list[Entry]:
+def read_entries(matrix: Matrix, names: Names, grid: CellGrid, choices: Choices) -> list[PrintedEntry]:
     """Name and parse every cell of the matrix."""
     entries = []
     for row in matrix.strips["rows"]:
@@ -37,7 +37,7 @@ def read_entries(matrix: Matrix, names: Names, grid: Grid, choices: Choices) -> 
             dataset, method, metric = (_joined(labels, levels) for levels in names)
             is_ignored = choices.ignores(dataset) or choices.ignores(method)
             if not is_ignored and ((dataset and method) or not is_gap(cell.text)):
-                entry = Entry(cell.line, dataset, method, cell.text, metric)
+                entry = PrintedEntry(cell.line, dataset, method, cell.text, metric)
                 entries.append(replace(entry, numbers=_numbers(entry, matrix, grid, choices)))
     if matrix.is_long:
         entries.sort(key=lambda entry: entry.line)
@@ -50,7 +50,7 @@ def _joined(labels: Labels, levels: list[Level]) -> str:
     return " ".join(dict.fromkeys(filter(None, map(labels.get, levels))))
 
 
-def _numbers(entry: Entry, matrix: Matrix, grid: Grid, choices: Choices) -> Numbers | None:
+def _numbers(entry: PrintedEntry, matrix: Matrix, grid: CellGrid, choices: Choices) -> Numbers | None:
     if is_gap(entry.text):
         return None
     place = f"{matrix.path}:{entry.line}: {quoted(entry.text)}"
@@ -74,7 +74,7 @@ def _grouped(mark: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\d.,])[1-9]\d{{0,2}}(\{mark}\d{{3}})+(?!\d)")
 
 
-def _refuse_doubtful_marks(entries: list[Entry], matrix: Matrix, choices: Choices) -> None:
+def _refuse_doubtful_marks(entries: list[PrintedEntry], matrix: Matrix, choices: Choices) -> None:
     """1,234 is a decimal only if other cells show that commas are. Then 1.234 may not be one."""
     with_comma = [entry for entry in entries if re.search(r"\d,\d", bare(entry.text).partition("[")[0])]
     doubtful = [entry for entry in with_comma if _grouped(",").search(entry.text)]
@@ -87,7 +87,7 @@ def _refuse_doubtful_marks(entries: list[Entry], matrix: Matrix, choices: Choice
         )
 
 
-def _with_brackets_settled(entries: list[Entry], matrix: Matrix, typeset: bool) -> list[Entry]:
+def _with_brackets_settled(entries: list[PrintedEntry], matrix: Matrix, typeset: bool) -> list[PrintedEntry]:
     """Take the numbers in brackets for spreads, unless the table shows that they are not."""
     by_dataset: dict[str, list[tuple[Decimal, Decimal]]] = {}
     for entry in entries:

@@ -21,8 +21,8 @@ from arpm_bench.data.source import Source
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.scores import read_directed_scores
-from arpm_bench.published.words import fold
-from arpm_bench.results.files import MANIFEST
+from arpm_bench.published.words import plain_spelling
+from arpm_bench.results.encoding import MANIFEST
 from arpm_bench.results.folder import read_whole
 
 log = logging.getLogger(__name__)
@@ -122,11 +122,15 @@ def _read_table(path: Path, choices: Choices, lower_is_better: bool) -> _Read:
 def _shipped_shares(printed_names: Iterable[str]) -> dict[str, float]:
     """Find the largest class's share of the data sets that ship under these names."""
     shipped = {
-        fold(alias): name
+        plain_spelling(alias): name
         for name, entry in catalogue.contents().sets.items()
         if entry.package and entry.task == "classification"
         for alias in (name, *entry.aliases)
     }
-    known = {printed: shipped[fold(printed)] for printed in printed_names if fold(printed) in shipped}
+    known = {
+        printed: shipped[plain_spelling(printed)]
+        for printed in printed_names
+        if plain_spelling(printed) in shipped
+    }
     shares = {printed: majority_share(load(Source(name=name))) for printed, name in known.items()}
     return {printed: share for printed, share in shares.items() if share is not None}
