@@ -65,8 +65,8 @@ def margins_headline(_: str) -> Sequence[Block]:
         f"In the cells that we rerun, the papers print {len(claimed)} margins by which their own method "
         f"leads a rival. Our figures support {support['supported']}, contradict {support['contradicted']} "
         f"and leave {support['inconclusive']} inconclusive. Of {cells} published figures, {reproduced} "
-        f"reproduce ({reproduced / cells:.0%}), but so would {swapped_share(list(tallies())):.0%} with the "
-        "figure of another method in the same table."
+        f"reproduce ({reproduced / cells:.0%}). That test is lenient: {swapped_share(list(tallies())):.0%} "
+        "would also pass with our figure for another method of the same table."
     ]
 
 
