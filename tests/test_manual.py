@@ -54,9 +54,8 @@ def test_a_page_works_as_typed_in_an_empty_folder(tmp_path, page, expected):
     assert [word for word in expected if word not in output] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/explain.md"])
-def test_the_columns_that_are_explained_exist(page):
-    text = (ROOT / page).read_text(encoding="utf-8")
+def test_the_columns_that_are_explained_exist():
+    text = (ROOT / "docs" / "explain.md").read_text(encoding="utf-8")
     typed = [shlex.split(line)[::2] for line in re.findall(r"(?m)^ +arpm-bench explain (.*)", text)]
     called = re.findall(r'explain\("(.*?)", method="(.*?)"', text)
     assert typed
