@@ -45,7 +45,7 @@ def write_results(
 def render_again(folder: Path, layout: TableLayout = DEFAULT_LAYOUT) -> Results:
     """Make the tables, the page and the plots anew from the data files, which stay untouched."""
     results = read_whole(folder)
-    replace_rendered(folder, _render(results, layout) | encode_comparisons(results))
+    replace_rendered(folder, lambda: _render(results, layout) | encode_comparisons(results))
     return results
 
 

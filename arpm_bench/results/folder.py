@@ -101,10 +101,10 @@ def write_folder(
     _write(out, {**rendered, **encode(results, predictions)}, _is_ours)
 
 
-def replace_rendered(folder: Path, rendered: Mapping[str, bytes]) -> None:
-    """Replace the rendered files, and leave the data files untouched."""
+def replace_rendered(folder: Path, rendered: Callable[[], Mapping[str, bytes]]) -> None:
+    """Replace the rendered files, and leave the data files. A refusal comes before the rendering."""
     _require_our_openings(folder)
-    _write(folder, rendered, RENDERED.fullmatch)
+    _write(folder, rendered(), RENDERED.fullmatch)
 
 
 def _write(folder: Path, files: Mapping[str, bytes], is_replaced: Callable[[str], object]) -> None:

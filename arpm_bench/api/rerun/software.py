@@ -72,7 +72,8 @@ class Software:
         for package in self.packages:
             versions |= versions_behind(package)
         pins = sorted({f"{name.lower()}=={number}" for name, number in versions.items()})
-        return "\n".join([f"# Python {_python()}", f"arpm-bench=={__version__}", *pins, ""])
+        # arpm-bench is not on PyPI, where pip would find nothing of that name, or a stranger's package.
+        return "\n".join([f"# Python {_python()}", f"# arpm-bench=={__version__}", *pins, ""])
 
     def _add_from_import_path(self, name: str) -> None:
         for folder in (root.parent.absolute() for root in roots(package_of(name))):
