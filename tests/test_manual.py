@@ -51,7 +51,7 @@ def test_a_page_works_as_typed_in_an_empty_folder(tmp_path, page, expected):
         run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
         assert run.returncode == 0, run.stderr
         output += run.stdout + run.stderr
-    assert [word for word in expected if word not in output] == []
+    assert [word for word in expected if word not in words_of(output)] == []
 
 
 def test_the_columns_that_are_explained_exist():
