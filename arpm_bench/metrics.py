@@ -253,7 +253,9 @@ def from_description(description: Mapping[str, Any] | str) -> Metric:
     """Make a metric from its name or from `Metric.described`. One's own then lacks its code."""
     if isinstance(description, str):
         return METRICS[description]
-    name, needs, perfect = description["name"], description["needs"], description["perfect"]
+    name = description["name"]
+    needs = description["needs"]
+    perfect = description["perfect"]
     if name in METRICS:
         return METRICS[name]
     higher = description["better"] == "higher"

@@ -212,7 +212,8 @@ def _compare(results: Results, rule: StoredCompare, coverage: _Coverage, source:
     """Compare a method with each rival, data set by data set."""
 
     def is_met(dataset: str, rival: str) -> bool:
-        metric, theirs = results.metric_of(dataset), _score(results, dataset, rival, source)
+        metric = results.metric_of(dataset)
+        theirs = _score(results, dataset, rival, source)
         lead = metric.sign * (_score(results, dataset, rule.method, source) - theirs)
         slack = rounding(metric, theirs)
         if rule.relation == "better":
@@ -242,7 +243,8 @@ def _compare_means(results: Results, rule: StoredCompare, coverage: _Coverage, s
             [_score(results, name, method, source) for name in coverage.used]
             for method in (rule.method, rival)
         )
-        lead, p = metric.sign * float(np.mean(ours) - np.mean(theirs)), paired_t(ours, theirs)
+        lead = metric.sign * float(np.mean(ours) - np.mean(theirs))
+        p = paired_t(ours, theirs)
         slack = rounding(metric, float(np.mean(theirs)))
         if rule.relation == "better":
             return lead > slack, lead, p
@@ -270,7 +272,8 @@ def _t_tests(results: Results, rule: StoredCompare, datasets: list[str]) -> str:
         reasons = dict.fromkeys(results.record.datasets[name].no_t_test for name in datasets)
         why = "; ".join(filter(None, reasons))
         return f"no corrected t-test: {why}" if why else ""
-    better, worse = sum(p < ALPHA for p in largest), sum(1 - p < ALPHA for p in largest)
+    better = sum(p < ALPHA for p in largest)
+    worse = sum(1 - p < ALPHA for p in largest)
     return f"by the one-sided corrected t-test, better on {better} and worse on {worse} of {len(largest)}"
 
 

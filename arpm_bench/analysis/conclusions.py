@@ -60,7 +60,8 @@ def seed_reach(results: Results, cell: SummaryRow) -> float:
 
 def another_seed(results: Results, cell: SummaryRow) -> str:
     """Say in a sentence whether another seed might bring a deviating cell within twice the tolerance."""
-    reach, excess = seed_reach(results, cell), abs(cell.difference) - 2 * cell.tolerance
+    reach = seed_reach(results, cell)
+    excess = abs(cell.difference) - 2 * cell.tolerance
     if math.isnan(reach):
         return "This run does not tell whether another seed might pass it."
     outlook = "might pass it" if reach >= excess else "is unlikely to pass it"

@@ -81,7 +81,8 @@ def check_readings(results: Results, cell: SummaryRow) -> Iterator[Check]:
     for entry in results.record.config.deviations_of(cell.dataset, cell.method):
         if entry.reading is None:
             continue
-        name, row = f'the reading "{entry.reading}"', rows.get((cell.dataset, cell.method, entry.reading))
+        name = f'the reading "{entry.reading}"'
+        row = rows.get((cell.dataset, cell.method, entry.reading))
         if row is None:
             yield replace(
                 check_on("reading", cell, f"{name} was not evaluated, as it was not run"), status="skipped"

@@ -90,7 +90,8 @@ def check_further_metrics(
         reference = earlier.get((row.dataset, row.method, row.metric), math.nan)
         if row.metric == cell.metric or not has_score(cell) or math.isnan(reference):
             continue
-        metric, further = results.record.metric_named(row.metric), cell._replace(mean=row.mean)
+        metric = results.record.metric_named(row.metric)
+        further = cell._replace(mean=row.mean)
         check = check_drift(
             metric, further, _drift(results, further, metric, reference, limits), allow_better
         )

@@ -74,7 +74,8 @@ def surfaces(results: Results, metric: Metric | None = None) -> dict[str, Surfac
         for name in shared:
             index, distinct = pd.factorize(np.array([json.dumps(point[name]) for point in points]))
             if len(distinct) > 1:
-                values[name], codes[name] = [json.loads(text) for text in distinct], index
+                values[name] = [json.loads(text) for text in distinct]
+                codes[name] = index
         if values:
             found[method] = Surface(scores, values, codes, metric.sign)
     return {method: found[method] for method in results.record.config.methods if method in found}

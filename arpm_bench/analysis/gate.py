@@ -102,9 +102,11 @@ def _not_measured(results: Results, cell: SummaryRow, skip_unavailable: bool) ->
         check = check_on("run", cell, f"no score: {cell.reason or 'it is NaN'}", advice)
         return replace(check, traceback=results.record.cell(cell.dataset, cell.method).traceback)
     if results.record.datasets[cell.dataset].facts:
-        finding, remedy = f"the method is unavailable: {cell.reason}", "Install what it needs"
+        finding = f"the method is unavailable: {cell.reason}"
+        remedy = "Install what it needs"
     else:
-        finding, remedy = "the data set is unavailable", "Get the data with `arpm-bench datasets fetch`"
+        finding = "the data set is unavailable"
+        remedy = "Get the data with `arpm-bench datasets fetch`"
     check = check_on("run", cell, finding, f"{remedy}, or pass --skip-unavailable.")
     return replace(check, status="skipped") if skip_unavailable else check
 

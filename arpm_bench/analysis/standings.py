@@ -130,7 +130,8 @@ def _far_off(panel: Panel, method: str) -> tuple[str, ...]:
         return ()
     ours = panel.error_sizes(panel.measured)[:, panel.methods.index(method)]
     printed = panel.error_sizes(panel.published)
-    least, most = np.fmin.reduce(printed, axis=1), np.fmax.reduce(printed, axis=1)
+    least = np.fmin.reduce(printed, axis=1)
+    most = np.fmax.reduce(printed, axis=1)
     return panel.names((ours * FAR < least) | (ours > most * FAR))
 
 

@@ -104,9 +104,11 @@ def summarise(experiment: Experiment, dataset: Dataset | None, cell: Cell) -> Su
     elif published is None or math.isnan(figure.mean):
         judged, reason = Verdict("unpublished"), ""
     elif cell.dataset in published.not_comparable:
-        judged, reason = Verdict("not comparable"), published.not_comparable[cell.dataset]
+        judged = Verdict("not comparable")
+        reason = published.not_comparable[cell.dataset]
     elif figure.imputed:
-        judged, reason = Verdict("not comparable"), "the benchmark filled in another method's figure"
+        judged = Verdict("not comparable")
+        reason = "the benchmark filled in another method's figure"
     else:
         splits = split_record(dataset, cell.splits)
         chosen = published.tolerance
@@ -178,7 +180,8 @@ def _grid_rows(cells: Sequence[Cell], record: Manifest) -> Iterator[tuple[str, s
     for cell in cells:
         if not cell.grid:
             continue
-        points, means = [point for point, _ in cell.grid], [mean for _, mean in cell.grid]
+        points = [point for point, _ in cell.grid]
+        means = [mean for _, mean in cell.grid]
         if cell.method not in known or known[cell.method][0] != points:
             known[cell.method] = points, [_as_text(point) for point in points]
         shortened = _shortened(means, record.metric_of(cell.dataset))

@@ -231,7 +231,8 @@ def _departures(whole: Experiment, plan: Plan, splits: Mapping[str, Splits]) -> 
     """Say where the audit takes fewer splits than the config does."""
     found = []
     for name, own in splits.items():
-        asked, taken = whole.config.cv_of(whole.source(name)).repeats, own.cv.repeats
+        asked = whole.config.cv_of(whole.source(name)).repeats
+        taken = own.cv.repeats
         if own is not plan.splits[name]:
             found.append(own.facts.description)
         elif taken < asked and (own.dataset.drawn_anew or own.facts.kind in ("folds", "holdout")):

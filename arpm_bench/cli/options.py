@@ -83,7 +83,9 @@ Config = Annotated[
         autocompletion=_configs,
     ),
 ]
-_WHAT, _HOW, _GATE = "What to run", "How to run", "The gate"
+_WHAT = "What to run"
+_HOW = "How to run"
+_GATE = "The gate"
 _SETS = "A catalogue name or suite, a file or openml:ID, in place of the config's. Repeatable."
 _DRIFT = "How far a cell may move from there. Or METRIC=X, once for each metric."
 

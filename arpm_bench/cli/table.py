@@ -45,7 +45,8 @@ def choices_from(given: Mapping[str, Any]) -> "Choices":
     """Turn those of `TABLE` that a command was given into the choices that the library takes."""
     from arpm_bench.published.choices import Choices
 
-    in_rows, in_columns = given["methods_in_rows"], given["methods_in_columns"]
+    in_rows = given["methods_in_rows"]
+    in_columns = given["methods_in_columns"]
     if in_rows and in_columns:
         raise InputError("--methods-in-rows and --methods-in-columns contradict each other. Give one.")
     if given["decimal"] not in (None, ".", ","):

@@ -93,7 +93,8 @@ def margins(long: pd.DataFrame, control: str) -> list[Margin]:
 
 def _margin(panel: Panel, gaps: Gaps, ours: int, theirs: int) -> Margin:
     pair = [ours, theirs]
-    our_merits, their_merits = panel.standing[:, ours], panel.standing[:, theirs]
+    our_merits = panel.standing[:, ours]
+    their_merits = panel.standing[:, theirs]
     shared = np.isfinite(our_merits) & np.isfinite(their_merits)
     we_failed = np.isneginf(our_merits) & np.isfinite(their_merits)
     they_failed = np.isneginf(their_merits) & np.isfinite(our_merits)

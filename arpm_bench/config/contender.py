@@ -59,7 +59,8 @@ def _default_name(estimators: Sequence[Any]) -> str:
     if isinstance(first, str):
         module, _, name = first.rpartition(".")
     else:
-        module, name = "Mine", getattr(first, "__name__", type(first).__name__)
+        module = "Mine"
+        name = getattr(first, "__name__", type(first).__name__)
     stem = name.removesuffix("Classifier").removesuffix("Regressor")
     if not stem:
         return module.rpartition(".")[2] or name

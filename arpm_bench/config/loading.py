@@ -199,7 +199,9 @@ def _with_claims_that_apply(experiment: Experiment, declared: Declared) -> Exper
 
 def _with_claim_scopes(declared: Declared) -> Config:
     """Keep a claim about the data sets of the config that made it, whatever extends that."""
-    config, chain, sources = declared.config, declared.chain, declared.sources
+    config = declared.config
+    chain = declared.chain
+    sources = declared.sources
     own = tuple(source.name for source in sources[declaring(chain, "claims")])
     inherited = own if own and set(own) != {source.name for source in config.datasets} else None
     catalogues = [source.catalogue for level in sources for source in level]

@@ -68,7 +68,9 @@ def _file_and_line(message: str) -> tuple[str, int]:
 
 
 def _describe(detail: ErrorDetails, location: Place, values: Any) -> tuple[Place, str]:
-    kind, place, given = detail["type"], _written(location, values), detail["input"]
+    kind = detail["type"]
+    place = _written(location, values)
+    given = detail["input"]
     if kind == "missing":
         return (*place, location[-1]), f'the key "{location[-1]}" is missing. Add it.'
     if kind == "extra_forbidden":

@@ -41,7 +41,8 @@ def assemble(
         raise InputError(f"{table.origin}: the table is empty. Save it again with its rows.")
     roles = find_roles(table, source)
     table = _with_categorical(table, source)
-    notes, warnings = list(table.notes), [*table.warnings, *rival_target(table, roles, source)]
+    notes = list(table.notes)
+    warnings = [*table.warnings, *rival_target(table, roles, source)]
     for index in roles.ignored:
         notes.append(f"{table.origin}: left out {quoted(table.columns[index].name)}, marked as no feature")
 
@@ -175,7 +176,8 @@ def _dropped_rows(table: Columns, target: Target) -> str:
     count = table.rows - len(target.y)
     if not count:
         return ""
-    what, first = "class" if target.classes else "target", table.place(int(target.present.argmin()))
+    what = "class" if target.classes else "target"
+    first = table.place(int(target.present.argmin()))
     return f"dropped {count} row{'s' * (count > 1)} without a {what}, the first at {first}."
 
 
@@ -194,7 +196,8 @@ def _test_split(table: Columns, target: Target, test_files: int) -> Split:
     """Make the split that tests the rows of the table's last files."""
     first = sum(len(part.lines) for part in table.parts[:-test_files])
     if first in (0, table.rows):
-        side, what = "test" if first else "training", "class" if target.classes else "target"
+        side = "test" if first else "training"
+        what = "class" if target.classes else "target"
         raise InputError(
             f"{table.origin}: no {side} row has a {what}. Both files need the {what} column filled."
         )

@@ -84,7 +84,9 @@ def _as_numbers(
         numbers = np.array(frame, order="C")
         if not np.isinf(numbers).any():
             return numbers, {}, ""
-    values, levels, unencodable = [], {}, ""
+    values = []
+    levels = {}
+    unencodable = ""
     for position, label in enumerate(frame.columns):
         try:
             numbers, texts = _encoded(frame.iloc[:, position])

@@ -104,7 +104,8 @@ def _members(source: Source) -> list[Source]:
         names = [name for name in catalogue.own_names(local) if name in catalogue.contents(local).sets]
     else:
         catalogue.require(source.name, source.catalogue)
-        local, names = source.catalogue, list(catalogue.expand(source.name, source.catalogue))
+        local = source.catalogue
+        names = list(catalogue.expand(source.name, source.catalogue))
     return [source.model_copy(update={"name": name, "catalogue": local}) for name in names]
 
 

@@ -52,7 +52,8 @@ def load(source: Source, *, task: str = "classification", repeats: int = 1, seed
     if source.positive is None:
         return dataset
     if (positive := dataset.class_index(source.positive)) is None:
-        wanted, advice = quoted(source.positive), printable(suggest(source.positive, dataset.classes))
+        wanted = quoted(source.positive)
+        advice = printable(suggest(source.positive, dataset.classes))
         raise InputError(f"{dataset.name}: `positive` names {wanted}, which is no class. {advice}")
     return replace(dataset, positive=positive)
 
@@ -102,7 +103,8 @@ def _from_files(source: Source, task: str) -> Dataset:
         paths = source.path or _downloaded(source)
         # The reader converts a regression's target along with the features.
         options = source.model_copy(update={"task": "regression"}) if task == "regression" else source
-        table, credit = read_columns([*paths, *_test_files(source, paths[0])], options), ""
+        table = read_columns([*paths, *_test_files(source, paths[0])], options)
+        credit = ""
     dataset, notes = assemble(table, source, task, splits)
     origins = [part.origin for part in table.parts]
     # The columns are as large as X, and the search for oddities needs the room.

@@ -49,7 +49,9 @@ class _DataPlugin(WorkerPlugin):
     """A run's data and processes on one Dask worker. Dask sends it to each once, to late ones too."""
 
     def __init__(self, datasets: Mapping[str, Dataset], packages: list[str]) -> None:
-        self.datasets, self.packages, self.expected = datasets, packages, installation(packages)
+        self.datasets = datasets
+        self.packages = packages
+        self.expected = installation(packages)
 
     def setup(self, worker: Any) -> None:
         self.difference = _difference(self.expected, installation(self.packages))
@@ -106,7 +108,9 @@ class ClusterBackend:
     def __init__(
         self, address: str, datasets: Mapping[str, Dataset], packages: list[str], timeout: float | None
     ) -> None:
-        self._address, self._timeout, self._name = address, timeout, f"arpm-bench-{uuid.uuid4().hex}"
+        self._address = address
+        self._timeout = timeout
+        self._name = f"arpm-bench-{uuid.uuid4().hex}"
         # These print tracebacks of their own when a connection breaks.
         for name in ("distributed", "distributed.client", "tornado.application", "asyncio"):
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
@@ -143,7 +147,9 @@ class ClusterBackend:
         threads, asked = -1, -math.inf
         while True:
             if time.monotonic() - asked > 1:
-                before, threads, asked = threads, self._threads(), time.monotonic()
+                before = threads
+                threads = self._threads()
+                asked = time.monotonic()
                 if before and not threads:
                     log.info("The scheduler at %s has no workers. Waiting for some.", self._address)
             room = max(1, _QUEUED_FOR_EACH_THREAD * threads)

@@ -25,7 +25,8 @@ _GROWTH = 1.12
 def tuned_curves(search: Sequence[Outcome], every_point: Finished) -> tuple[CurvePoint, ...]:
     """Make both curves from a search's outcomes, and those of the same grid on the test rows."""
     method, metric = every_point.job.method, every_point.job.metric
-    sizes, values = search_sizes(len(method.points)), _places_by_value(method)
+    sizes = search_sizes(len(method.points))
+    values = _places_by_value(method)
     choices = []
     for number, outcome in enumerate(search):
         order = np.arange(len(method.points))

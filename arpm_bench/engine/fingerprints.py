@@ -79,7 +79,8 @@ def task_code(models: Iterable[str] | None = None) -> str:
 @cache
 def _own_file(path: Path, state: str) -> tuple[str, set[Path]]:
     """Hash a file by its place and content, whatever its line ends, and find the files that it imports."""
-    place, source = path.relative_to(PACKAGE).as_posix(), path.read_bytes().replace(b"\r\n", b"\n")
+    place = path.relative_to(PACKAGE).as_posix()
+    source = path.read_bytes().replace(b"\r\n", b"\n")
     return hashlib.sha256(place.encode() + b"\0" + source).hexdigest(), _imported_by(source)
 
 

@@ -71,7 +71,8 @@ class Job:
     @property
     def fits(self) -> int:
         """What fitting each point on its own would take."""
-        points, final = len(self.method.points), len(self.splits.each) * self.method.seeds
+        points = len(self.method.points)
+        final = len(self.splits.each) * self.method.seeds
         if self.select not in ("nested", "once"):
             return final * points
         inner = self.splits.inner(self._task_splits[0]).count(0)
@@ -107,7 +108,8 @@ class Job:
 
     def on_test_rows(self) -> "Job":
         """Make the job in which every point predicts the test rows, as the named estimator would."""
-        method, sweeps = replace(self.method, select="best"), self.sweeps and is_exact(self.method)
+        method = replace(self.method, select="best")
+        sweeps = self.sweeps and is_exact(self.method)
         return replace(self, method=method, sweeps=sweeps, earlier=())
 
     def check(self) -> None:

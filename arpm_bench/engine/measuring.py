@@ -67,7 +67,9 @@ def _warn_of_empty_selectors(cells: Sequence[Cell]) -> None:
 def measure(jobs: Sequence[Job], runner: Runner, curves: bool = False) -> list[Cell]:
     """Run and score the jobs and, with `curves`, make those that they ask for."""
     first = runner.gather([resumed(job, runner) for job in jobs])
-    cells, refits, grids = {}, {}, {}
+    cells = {}
+    refits = {}
+    grids = {}
     for job, outcomes in first.items():
         cells[job] = _cell(job, outcomes, runner)
         if isinstance(outcomes, Failure) or cells[job].status != "ok":

@@ -51,7 +51,9 @@ def make_plan(experiment: Experiment, sweeps: bool = True) -> Plan:
 
 
 def _load_datasets(experiment: Experiment) -> tuple[dict[str, Dataset], dict[str, str]]:
-    config, datasets, unavailable = experiment.config, {}, {}
+    config = experiment.config
+    datasets = {}
+    unavailable = {}
     for source in config.datasets:
         cv = config.cv_of(source)
         try:
@@ -72,14 +74,17 @@ def _split(experiment: Experiment, datasets: Mapping[str, Dataset]) -> dict[str,
     _require_within_limits(experiment, datasets, cvs, protocols)
     splits = {}
     for name, dataset in datasets.items():
-        metric, also = experiment.metric_for(name, dataset.kind), experiment.also_for(name, dataset.kind)
+        metric = experiment.metric_for(name, dataset.kind)
+        also = experiment.also_for(name, dataset.kind)
         splits[name] = outer_splits(dataset, cvs[name], protocols[name], metric, also)
     return splits
 
 
 def _jobs(experiment: Experiment, all_splits: Iterable[Splits], sweeps: bool) -> list[Job]:
     """Make the jobs. Small data sets go first, so that mistakes and first results come early."""
-    code_of, code_of_metric, jobs = cache(method_code), cache(_metric_code), []
+    code_of = cache(method_code)
+    code_of_metric = cache(_metric_code)
+    jobs = []
     for splits in sorted(all_splits, key=lambda splits: splits.size):
         dataset, metric_code = splits.dataset, code_of_metric(splits.metric)
         also = experiment.also_for(dataset.name, dataset.kind)
@@ -117,7 +122,8 @@ def _require_within_limits(
     advice = "Use fewer repeats, seeds, data sets or grid points."
     for dataset in datasets.values():
         protocol = protocols[dataset.name]
-        splits, rows = protocol.count(count_units(dataset)), protocol.test_rows(len(dataset.y))
+        splits = protocol.count(count_units(dataset))
+        rows = protocol.test_rows(len(dataset.y))
         needs = experiment.metric_for(dataset.name, dataset.kind).needs
         row_bytes = 1 if needs == "labels" else 8 * max(len(dataset.classes), 1)
         for name, column in experiment.columns.items():

@@ -15,7 +15,8 @@ def resumed(job: Job, runner: Runner) -> Job:
     # What a stand-in predicts for a point depends a little on the other points.
     if job.sweeps and not is_exact(job.method):
         return job
-    key, length = digest_of(["lengths of the search", _first(job, 2).key]), len(job.method.points)
+    key = digest_of(["lengths of the search", _first(job, 2).key])
+    length = len(job.method.points)
     lengths = runner.cache.read_note(key) or []
     runner.cache.write_note(key, sorted({*lengths, length}))
     for shorter in sorted((other for other in lengths if other < length), reverse=True):

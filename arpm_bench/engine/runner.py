@@ -46,7 +46,9 @@ class Runner:
     def __init__(self, plan: Sequence[Job], execution: Execution, watcher: Watcher | None = None) -> None:
         self.cache, self.progress = Cache(), Progress()
         self.dependencies = Dependencies(plan)
-        self._plan, self._execution, self._watcher = plan, execution, watcher
+        self._plan = plan
+        self._execution = execution
+        self._watcher = watcher
         self._forgotten: set[str] = set()
         """Under `fresh`, the jobs whose cached outcomes are all this run's own."""
         self._backend: LocalBackend | ClusterBackend | None = None
@@ -131,7 +133,8 @@ class Runner:
     def _connect(self) -> "LocalBackend | ClusterBackend":
         if self._backend is not None:
             return self._backend
-        execution, datasets = self._execution, _datasets_for_workers(self._plan)
+        execution = self._execution
+        datasets = _datasets_for_workers(self._plan)
         if execution.scheduler is None:
             from arpm_bench.engine.local import LocalBackend
 

@@ -85,7 +85,8 @@ def session_of(named: Iterable[str], as_imported: Callable[[list[str]], Digests]
     """
     settings = changed_settings()
     now = reached_variables(named)
-    modules, changed = modules_of(now), changed_variables(now, as_imported)
+    modules = modules_of(now)
+    changed = changed_variables(now, as_imported)
     for name in filter(is_edited, modules):
         say(_EDITED.format(file_of(name).name), logging.WARNING)
     changed = [variable for variable in changed if _can_be_sent(variable, say)]
@@ -118,7 +119,9 @@ def _snapshot(values: list[Any]) -> LiveObject:
 
 def _can_be_sent(variable: Variable, say: Say) -> bool:
     """Refuse a value that cannot be pickled, unless a library made it, as it does a connection."""
-    value, name, file = value_of(variable), ".".join(variable), file_of(variable[0]).name
+    value = value_of(variable)
+    name = ".".join(variable)
+    file = file_of(variable[0]).name
     with suppress(InputError):
         return bool(_snapshot([value]))
     home = type(value).__module__

@@ -88,7 +88,8 @@ def require_inner_folds(dataset: Dataset, protocol: Folds, train: Rows) -> None:
 
 def workable_inner_holdout(dataset: Dataset, protocol: Holdout, train: Rows) -> Holdout:
     """Check an inner hold-out. It cannot be stratified where the training rows have a class of one row."""
-    y, groups = dataset.y[train], None if dataset.groups is None else dataset.groups[train]
+    y = dataset.y[train]
+    groups = None if dataset.groups is None else dataset.groups[train]
     if protocol.stratified and 1 in np.bincount(y):
         protocol = replace(protocol, stratified=False)
     try:

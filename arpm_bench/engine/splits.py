@@ -60,7 +60,9 @@ class Splits:
         return self._inner[split]
 
     def _inner_protocol(self, split: Split) -> Protocol:
-        dataset, cv, inner = self.dataset, self.cv, self.cv.inner
+        dataset = self.dataset
+        cv = self.cv
+        inner = self.cv.inner
         if split is self.all_rows and dataset.tuning_splits:
             return Listed(dataset.tuning_splits)
         if inner and inner.splitter is not None:
@@ -87,7 +89,8 @@ class Splits:
     def facts(self) -> SplitFacts:
         tested = np.concatenate([split.test for split in self.each])
         scores = len(self.scored_together(self.metric))
-        pooled, no_t_test = scores < len(self.each), self._why_no_t_test(scores)
+        pooled = scores < len(self.each)
+        no_t_test = self._why_no_t_test(scores)
         # Fresh draws share no rows, so their scores need no correction.
         share = 0.0 if self.dataset.drawn_anew else len(tested) / sum(split.n_train for split in self.each)
         description = self.protocol.describe(grouped=self.dataset.groups is not None)

@@ -23,13 +23,13 @@ MAX_SPLITS = 100_000
 
 def draw(entry: Any, dataset: Dataset, seed: int, rows: Rows | None = None) -> Listed:
     """Split all rows, or these, by a config's `splitter`. One that has no seed follows the config's."""
-    X, y, groups = dataset.table, dataset.raw_target, dataset.groups
+    X = dataset.table
+    y = dataset.raw_target
+    groups = dataset.groups
     if rows is not None:
-        X, y, groups = (
-            _safe_indexing(X, rows),
-            _safe_indexing(y, rows),
-            None if groups is None else groups[rows],
-        )
+        X = _safe_indexing(X, rows)
+        y = _safe_indexing(y, rows)
+        groups = None if groups is None else groups[rows]
     try:
         with seeded(seed), warnings.catch_warnings(action="ignore"):
             named = resolve(entry)

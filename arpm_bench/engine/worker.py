@@ -84,7 +84,8 @@ class Worker:
         self, order: Order, dataset: Dataset, surroundings: Surroundings, timeout: float | None
     ) -> Outcome | Failure:
         """Run a task, after readying the process for its run, its data set and its method."""
-        allowed, method = timeout and timeout + _START_SECONDS, order.task.method
+        allowed = timeout and timeout + _START_SECONDS
+        method = order.task.method
         try:
             self._enter(surroundings, allowed)
             if dataset is not self._dataset:
@@ -131,7 +132,9 @@ class Worker:
             with self._lock:
                 self._guard = start_guard(pid) if self._pool else None
             self._begin_run(new, same_study=True)
-        self._surroundings, self._dataset, self._warm = new, None, set()
+        self._surroundings = new
+        self._dataset = None
+        self._warm = set()
 
     def _can_go_on(self, new: Surroundings) -> bool:
         old = self._surroundings
@@ -163,7 +166,10 @@ class Worker:
     def _stop(self) -> None:
         with self._lock:
             pool, guard = self._pool, self._guard
-            self._pool, self._guard, self._surroundings, self._dataset = None, None, None, None
+            self._pool = None
+            self._guard = None
+            self._surroundings = None
+            self._dataset = None
             if pool is not None:
                 pool.shutdown(kill_workers=True)
             if guard is not None:
@@ -175,7 +181,9 @@ class WorkerPool:
     """A run's workers, which its threads share. A worker's process starts with its first task."""
 
     def __init__(self, size: int, surroundings: Surroundings) -> None:
-        self.size, self.closed, self._surroundings = size, False, surroundings
+        self.size = size
+        self.closed = False
+        self._surroundings = surroundings
         self._workers = [_kept.take() or Worker() for _ in range(size)]
         self._idle: LifoQueue[Worker] = LifoQueue()
         for worker in reversed(self._workers):

@@ -65,7 +65,8 @@ def with_published_cells(experiment: Experiment, method: str) -> Experiment:
 
 def plan_inquiry(plan: Plan, method: str, only: Sequence[str] = ()) -> Inquiry:
     """Plan the readings that apply to the plan's one column: all of them, or else those named."""
-    experiment, names = plan.experiment, planning.reading_names(plan.experiment, method)
+    experiment = plan.experiment
+    names = planning.reading_names(plan.experiment, method)
     for name in only:
         if name not in (*names, AS_CONFIGURED):
             raise InputError(f'--reading: {method} has no reading "{name}". {suggest(name, names)}')
@@ -87,7 +88,9 @@ def plan_inquiry(plan: Plan, method: str, only: Sequence[str] = ()) -> Inquiry:
 
 def explain_column(inquiry: Inquiry, runner: Runner) -> Explanation:
     """Measure every trial, and judge the readings on the cells that have a score as configured."""
-    experiment, method, batch = inquiry.plan.experiment, inquiry.method, inquiry.batch
+    experiment = inquiry.plan.experiment
+    method = inquiry.method
+    batch = inquiry.batch
     batch.measure(runner)
     rows, lost = _configured_cells(inquiry)
 

@@ -44,7 +44,9 @@ class NamedReadings:
         self._named = []
         experiment = plan.experiment
         for entry in experiment.config.deviations:
-            dataset, method, reading = entry.dataset, entry.method, entry.reading
+            dataset = entry.dataset
+            method = entry.method
+            reading = entry.reading
             if reading is None or dataset is None or (dataset, method) not in self._jobs:
                 continue
             is_wanted = costly_too or not planning.entry_of(experiment, method, reading).costly

@@ -74,7 +74,8 @@ def seed_trials(experiment: Experiment, job: Job) -> list[Trial]:
 
 def _reseeded(experiment: Experiment, job: Job, seed: int) -> Job:
     """Change all that the seed decides: splits, models, generated rows and a random search's points."""
-    method, entry = job.method, experiment.columns[job.name].entries[job.method]
+    method = job.method
+    entry = experiment.columns[job.name].entries[job.method]
     if entry.draws:
         method = replace(method, points=drawn_points(entry.grid, entry.draws, seed))
     if experiment.source(job.dataset.name).generator:

@@ -68,7 +68,8 @@ def identity(job: Job) -> Hashable:
 
 def split_otherwise(job: Job, **changes: Any) -> Job:
     """Change keys of the job's `cv` that leave the sizes of its splits as they are."""
-    dataset, cv = job.dataset, job.splits.cv.under(CrossValidation.model_validate(changes))
+    dataset = job.dataset
+    cv = job.splits.cv.under(CrossValidation.model_validate(changes))
     protocol = outer_protocol(dataset, cv)
     each = protocol.split(dataset.y, dataset.groups)
     return replace(job, splits=Splits(dataset, cv, job.metric, protocol, each))

@@ -51,10 +51,14 @@ def fit_machines(dataset: Dataset, seed: int = 0, held_out: bool = True) -> list
             f"{dataset.name}: {len(dataset.classes)} classes are too many for a row each; the most is "
             f"{MAX_CLASSES}. Check --target, or merge the rare classes."
         )
-    X, y, machines = dataset.X, dataset.y, []
+    X = dataset.X
+    y = dataset.y
+    machines = []
     splits = _splits(dataset, seed) if held_out else [(np.arange(len(y)), np.arange(len(y)))]
     for margin, title in ((False, "Without the margin test"), (True, "With the margin test")):
-        activations, right, nodes = np.zeros((len(y), len(dataset.classes))), 0, 0
+        activations = np.zeros((len(y), len(dataset.classes)))
+        right = 0
+        nodes = 0
         for train, test in splits:
             encoder = _encoder(dataset).fit(X[train])
             model = ARPMClassifier(margin=margin, random_state=seed).fit(

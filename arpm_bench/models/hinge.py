@@ -62,7 +62,9 @@ def _add_rows(
 
     listed and weights are scratch space.
     """
-    m, p, size = len(weight), len(Z), len(total)
+    m = len(weight)
+    p = len(Z)
+    size = len(total)
     count = 0
     for i in range(m):
         count += weight[i] != 0.0
@@ -198,8 +200,12 @@ def _step_length(
     r: Floats, q: Floats, u0: Floats, c: Floats, width: float, w: Floats, step: Floats, decrement: float
 ) -> float:
     """The t at which the smoothed objective is nearly flat along w + t step, where q_i = step.z_i."""
-    along, length, inverse = _dot(w, step), _dot(step, step), 1.0 / width
-    low, high, t = 0.0, 1e300, 1.0
+    along = _dot(w, step)
+    length = _dot(step, step)
+    inverse = 1.0 / width
+    low = 0.0
+    high = 1e300
+    t = 1.0
     for _ in range(60):
         pull, bend = 0.0, 0.0
         for i in range(len(r)):
@@ -234,7 +240,9 @@ def _admit(columns: Floats, y: Floats, w: Floats, outside: Floats, new: Indices,
         count += reach[i] > 0.0
     for k in range(count):
         row = np.uint64(new[k])
-        outside[row], r[k], sign[k] = 0.0, reach[row] - _REACH, y[row]
+        outside[row] = 0.0
+        r[k] = reach[row] - _REACH
+        sign[k] = y[row]
     for j in range(len(Z)):
         tail, column = Z[j, n - len(r) :], columns[j]
         if count == n:  # As from a cold start. This loop vectorises.
@@ -251,7 +259,10 @@ def _update_multipliers(
     r: Floats, c: Floats, u0: Floats, width: float, u: Floats, change: Floats
 ) -> tuple[float, float, float]:
     """Set u, and change = c * (its change). Return the loss, sum c u, and the gap due to smoothing."""
-    loss, reward, slack, inverse = 0.0, 0.0, 0.0, 1.0 / width
+    loss = 0.0
+    reward = 0.0
+    slack = 0.0
+    inverse = 1.0 / width
     for i in range(len(r)):
         new = min(max(u0[i] + r[i] * inverse, 0.0), 1.0)
         change[i] = (new - u[i]) * c[i]
@@ -304,12 +315,19 @@ def solve(
     member, outside = np.empty(n + 1, np.int64), np.empty(n)
     listed, weights = np.empty(n + size, np.int64), np.empty(n + size)
     Z, state = np.empty((p, n)), np.empty((7, n))
-    v, gradient, step = np.empty(size), np.empty(size), np.empty(size)
-    gram, upper = np.empty((p + -p % 4, size)), np.empty((p + -p % 4, size))
+    v = np.empty(size)
+    gradient = np.empty(size)
+    step = np.empty(size)
+    gram = np.empty((p + -p % 4, size))
+    upper = np.empty((p + -p % 4, size))
     outside.fill(1.0)
     v.fill(0.0)
     gram.fill(0.0)
-    m, bound, remaining, narrowings, scan = 0, 0.0, 1e300, 0, True
+    m = 0
+    bound = 0.0
+    remaining = 1e300
+    narrowings = 0
+    scan = True
 
     for _ in range(max_steps):
         complete = scan or m == n
@@ -317,12 +335,18 @@ def solve(
             first = m
             m += _admit(columns, y, w, outside, member[m:], state[0, m:], Z)
             for i in range(first, m):
-                state[1, i], state[2, i] = cost[member[i]], dual[member[i]] if first == 0 else 0.0
+                state[1, i] = cost[member[i]]
+                state[2, i] = dual[member[i]] if first == 0 else 0.0
                 state[3, i] = state[4, i] = 0.0
                 if first > 0 and 0.3 * state[0, i] > width:  # A bad violator needs a smoother problem.
                     width, remaining = min(1.0, 0.3 * state[0, i]), 1e300
-        r, c, u0, u = state[0, :m], state[1, :m], state[2, :m], state[3, :m]
-        band, q, change = state[4, :m], state[5, :m], state[6, :m]
+        r = state[0, :m]
+        c = state[1, :m]
+        u0 = state[2, :m]
+        u = state[3, :m]
+        band = state[4, :m]
+        q = state[5, :m]
+        change = state[6, :m]
 
         loss, reward, slack = _update_multipliers(r, c, u0, width, u, change)
         _add_rows(Z, rows, y, member, change, listed, weights, v)

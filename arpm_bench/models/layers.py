@@ -125,7 +125,9 @@ class Trainer:
     """
 
     def __init__(self, estimator: Any, X: Floats, y: Indices) -> None:
-        self.X, self.y, self.learner = X, y, learner_for(estimator, y)
+        self.X = X
+        self.y = y
+        self.learner = learner_for(estimator, y)
         self.fits: dict[tuple[Any, ...], dict[Any, Any]] = {}
         """Classifiers by C, under a key that stands for the layer's input."""
 

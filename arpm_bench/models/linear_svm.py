@@ -104,7 +104,9 @@ class OneAgainstRest:
     def __init__(self, svm: LinearSVM, y: Indices, classes: NDArray[Any] | None = None) -> None:
         n_classes = int(y.max()) + 1
         classes = np.arange(n_classes) if classes is None else classes
-        self.svm, self.labels, self.targets = svm, classes[y], signs(y, n_classes)
+        self.svm = svm
+        self.labels = classes[y]
+        self.targets = signs(y, n_classes)
         self.weights = np.ones_like(self.targets)
         if svm.class_weight:
             by_row = _class_weights(svm.class_weight, classes, y)[y]
@@ -160,7 +162,9 @@ class OneAgainstRest:
             next_width = hinge.solve(rows, columns, y, cost, W[k], duals[k], width, svm.tol, svm.max_steps)
             if not next_width:
                 p = len(columns)
-                W[k], duals[k], next_width = 0.0, 0.0, 1.0
+                W[k] = 0.0
+                duals[k] = 0.0
+                next_width = 1.0
                 W[k, :p] = _solve_slowly(svm, rows[:, :p], y, cost, start.W[k, :p])
             widths.append(next_width)
         return _Solution(W, duals, widths)

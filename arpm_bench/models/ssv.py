@@ -21,7 +21,9 @@ def _best_split(
 
     total holds the rows of each class, and left is scratch space of that length.
     """
-    best, best_feature, best_place = -(2**62), -1, -1
+    best = -(2**62)
+    best_feature = -1
+    best_place = -1
     for j in range(len(columns)):
         for c in range(len(left)):
             left[c] = 0
@@ -34,7 +36,9 @@ def _best_split(
                 right = total[c] - left[c]
                 value += 2 * left[c] * (stop - place - right) - min(left[c], right)
             if value > best:
-                best, best_feature, best_place = value, j, place
+                best = value
+                best_feature = j
+                best_place = place
     return best_feature, best_place
 
 
@@ -49,8 +53,12 @@ def _grow(
     """
     n = len(y)
     span = np.empty((2 * n, 2), np.int64)
-    spare, left = np.empty(n, np.int64), np.empty(counts.shape[1], np.int64)
-    span[0, 0], span[0, 1], node, size = 0, n, 0, 1
+    spare = np.empty(n, np.int64)
+    left = np.empty(counts.shape[1], np.int64)
+    span[0, 0] = 0
+    span[0, 1] = n
+    node = 0
+    size = 1
     while node < size:
         start, stop = span[node, 0], span[node, 1]
         for place in range(start, stop):
@@ -59,10 +67,16 @@ def _grow(
         if counts[node, y[order[0, start]]] < stop - start:
             j, cut = _best_split(columns, y, order, start, stop, counts[node], left)
         if j >= 0:
-            below, above = columns[j, order[j, cut - 1]], columns[j, order[j, cut]]
+            below = columns[j, order[j, cut - 1]]
+            above = columns[j, order[j, cut]]
             middle = below / 2 + above / 2
-            feature[node], threshold[node], child[node] = j, middle if middle < above else below, size
-            span[size, 0], span[size, 1], span[size + 1, 0], span[size + 1, 1] = start, cut, cut, stop
+            feature[node] = j
+            threshold[node] = middle if middle < above else below
+            child[node] = size
+            span[size, 0] = start
+            span[size, 1] = cut
+            span[size + 1, 0] = cut
+            span[size + 1, 1] = stop
             size += 2
             for other in range(len(columns)):
                 kept, moved = start, 0

@@ -70,5 +70,6 @@ class Choices:
 
     def ignore_or_keep(self, label: str) -> str:
         """Say how to settle whether a row or column holds scores."""
-        ignore, keep = self.option("ignore", label), self.option("keep", label)
+        ignore = self.option("ignore", label)
+        keep = self.option("keep", label)
         return f"If it is no score, use {ignore}; if it is, {keep}."

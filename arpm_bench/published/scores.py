@@ -141,5 +141,6 @@ def _warn_of_summaries(table: PaperTable, choices: Choices) -> None:
         are_means = (row - complete.iloc[:index].mean()).abs().max() <= slack
         are_ranks = row.min() >= 1 and abs(2 * row.mean() - count - 1) <= slack
         if (are_means or are_ranks) and places and not choices.keeps(name):
-            kind, option = "means" if are_means else "mean ranks", choices.option("ignore", name)
+            kind = "means" if are_means else "mean ranks"
+            option = choices.option("ignore", name)
             log.warning("%s: %s seems to hold %s. If so, use %s.", table.path, quoted(name), kind, option)

@@ -212,7 +212,8 @@ def _sets(found: Explanation, datasets: Sequence[str]) -> str:
 
 def _is_luck(found: Explanation, dataset: str) -> bool:
     """Whether a cell comes within twice the tolerance under some other seed."""
-    published, limit = found.published[dataset], 2 * found.tolerances[dataset]
+    published = found.published[dataset]
+    limit = 2 * found.tolerances[dataset]
     return any(within(seed.cells[dataset] - published, limit) for seed in found.seeds)
 
 

@@ -78,7 +78,8 @@ def outcome(judgement: Judgement) -> str:
     """Say whether the check passed, and how much it compared."""
     kinds = Counter(str(check.kind) for check in judgement.checks if check.status != "skipped")
     compared = [counted(kinds[kind], noun) + rest for kind, (noun, rest) in _COMPARED.items() if kinds[kind]]
-    failures, skipped = len(judgement.having("failed")), len(judgement.having("skipped"))
+    failures = len(judgement.having("failed"))
+    skipped = len(judgement.having("skipped"))
     text = "Check passed." if judgement.passed else f"Check failed: {counted(failures, 'failure')}."
     text += f" Compared {listed(compared)}." if compared else ""
     text += f" {skipped:,} not evaluated." if skipped else ""

@@ -27,7 +27,8 @@ _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+>]))")
 
 def render_markdown(results: Results) -> str:
     """Write the answer, the tables and all that supports them."""
-    table, notes = score_table(results), [*cautions(results), *remarks(results)]
+    table = score_table(results)
+    notes = [*cautions(results), *remarks(results)]
     opening: list[Block] = [
         citation(results),
         " ".join(headline(results)),

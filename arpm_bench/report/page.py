@@ -49,7 +49,9 @@ class _Details:
 
 def render_page(results: Results) -> tuple[str, list[Picture]]:
     """Make the page, and the pictures that it shows."""
-    table, ranking, notes = score_table(results), ranking_of(results), remarks(results)
+    table = score_table(results)
+    ranking = ranking_of(results)
+    notes = remarks(results)
     board = (leaderboard_section(results), leaderboard.leaderboard_charts(results))
     margins = (margins_section(results), leaderboard.margin_charts(results))
     gaps = agreement.published_charts(results) + agreement.difference_charts(results)

@@ -312,13 +312,19 @@ def _derive_protocol(dataset: DatasetRecord, cv: StoredProtocol, metric: Metric)
     """Fill in what version 0.1 did not store of the splits. It had only three protocols."""
     rows = dataset.scored_rows
     if rows < dataset.facts.get("N", 0):
-        dataset.kind, dataset.count, dataset.test_rows = "given", 1, rows
+        dataset.kind = "given"
+        dataset.count = 1
+        dataset.test_rows = rows
         dataset.protocol = "a fixed test set"
     elif isinstance(cv.folds, int):
-        dataset.kind, dataset.count, dataset.test_rows = "folds", cv.folds * cv.repeats, rows / cv.folds
+        dataset.kind = "folds"
+        dataset.count = cv.folds * cv.repeats
+        dataset.test_rows = rows / cv.folds
         repeats = f"{cv.repeats} x " if cv.repeats > 1 else ""
         dataset.protocol = f"{repeats}{cv.folds}-fold {'stratified ' * cv.stratified}cross-validation"
     else:
-        dataset.kind, dataset.pooled, dataset.test_rows = "leave-one-out", metric.row_term is None, 1
+        dataset.kind = "leave-one-out"
+        dataset.pooled = metric.row_term is None
+        dataset.test_rows = 1
         dataset.count = 1 if dataset.pooled else rows
         dataset.protocol = "leave-one-out cross-validation"

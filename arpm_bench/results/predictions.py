@@ -40,7 +40,8 @@ def _of_cell(
     splits = cell.predictions
     sizes = [len(split.rows) for split in splits]
     rows = np.concatenate([split.rows for split in splits])
-    truth, predicted = y[rows], np.concatenate([split.predicted for split in splits])
+    truth = y[rows]
+    predicted = np.concatenate([split.predicted for split in splits])
     if classes:
         truth, predicted = (pd.Series(classes).array.take(indices) for indices in (truth, predicted))
     columns = {

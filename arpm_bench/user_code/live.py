@@ -19,7 +19,9 @@ class LiveObject:
     """A snapshot of an object. It reaches a worker as a pickle, and a manifest as text."""
 
     def __init__(self, value: Any) -> None:
-        self._value, self._packed, self.text = unfitted_copy(value), b"", describe(value)
+        self._value = unfitted_copy(value)
+        self._packed = b""
+        self.text = describe(value)
 
     @property
     def value(self) -> Any:

@@ -51,8 +51,10 @@ def fingerprint(value: Any) -> Fingerprint:
     try:
         digest = walk.digest(value)
     except Exception as error:  # Other people's __reduce__ may raise anything.
-        digest, walk.doubt = "", f"it holds something that cannot be inspected ({type(error).__name__})"
-    modules, unimportable = frozenset(walk.modules), frozenset(walk.unimportable)
+        digest = ""
+        walk.doubt = f"it holds something that cannot be inspected ({type(error).__name__})"
+    modules = frozenset(walk.modules)
+    unimportable = frozenset(walk.unimportable)
     return Fingerprint(digest[:32], modules, unimportable, walk.doubt, frozenset(walk.sent))
 
 

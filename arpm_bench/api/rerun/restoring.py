@@ -118,7 +118,8 @@ def _with_stored(options: Options, study: StoredStudy, results: Results) -> Opti
         seed=_number(given.seed, single.get("seed")),
         metric=given.metric or single.get("metric"),
     )
-    sweeps, timeout = execution.sweeps and results.record.sweeps, execution.timeout or study.timeout
+    sweeps = execution.sweeps and results.record.sweeps
+    timeout = execution.timeout or study.timeout
     return replace(
         options,
         flags=flags,

@@ -132,7 +132,8 @@ def _mixture(
         )
     counts = Counter(column.cells)
     numbers = [cell for cell, meaning in meanings.items() if meaning is not None and meaning == meaning]
-    numeric, worded = sum(counts[cell] for cell in numbers), sum(counts[word] for word in words)
+    numeric = sum(counts[cell] for cell in numbers)
+    worded = sum(counts[word] for word in words)
     decorated = all(map(_DECORATED.fullmatch, words))
     if not numbers:
         if not decorated:

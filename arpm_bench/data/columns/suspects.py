@@ -114,7 +114,9 @@ def _leaks(dataset: Dataset, index: int, may_be_ordered: bool) -> bool:
 
 def _about_values(dataset: Dataset, index: int) -> Iterator[str]:
     """Yield the warnings about a column of texts or of whole numbers that do not depend on the target."""
-    name, levels, rows = dataset.features[index], dataset.levels.get(index, ()), len(dataset.y)
+    name = dataset.features[index]
+    levels = dataset.levels.get(index, ())
+    rows = len(dataset.y)
     values = comparable(dataset.X[:, index])
     if (count := _count_distinct(values)) == 1:
         return

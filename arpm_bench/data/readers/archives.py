@@ -84,7 +84,8 @@ def _open_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     if entry.compress_type != zipfile.ZIP_BZIP2:
         return archive.open(entry)
     packed = copy.copy(entry)
-    packed.compress_type, packed.file_size = zipfile.ZIP_STORED, entry.compress_size
+    packed.compress_type = zipfile.ZIP_STORED
+    packed.file_size = entry.compress_size
     # This is the checksum of the expanded bytes, and bzip2 has its own.
     del packed.CRC
     return bz2.open(archive.open(packed))

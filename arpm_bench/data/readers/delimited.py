@@ -47,7 +47,8 @@ def detect_separator(text: str) -> str:
     sample = "".join(islice((line for line in lines(text[: 2**22]) if line.strip()), TELLING_LINES))
     scores = {mark: _score(sample, mark) for mark in _MARKS if mark in sample}
     best = max(scores, key=scores.__getitem__, default=",")
-    marked, blanks = scores.get(best, 0), _score(single_spaced(sample, BLANKS), BLANKS)
+    marked = scores.get(best, 0)
+    blanks = _score(single_spaced(sample, BLANKS), BLANKS)
     # Any sentence can be split at blanks, so they win only when they fit almost perfectly, or far better.
     if blanks > marked and (blanks > 0.9 or blanks > marked + 0.2 or not marked):
         return BLANKS

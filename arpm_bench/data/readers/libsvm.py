@@ -23,7 +23,10 @@ _PLAIN = re.compile(r"(?:[0-9]{1,18}+:[-+.0-9eE]++(?:\s++|$))*+")
 
 def read_libsvm(files: Sequence[tuple[str, str]]) -> Columns:
     """Read one table from (text, origin) pairs. The first index and the width are decided for all."""
-    labels, indices, values, lengths = array("d"), array("q"), array("d"), array("q")
+    labels = array("d")
+    indices = array("q")
+    values = array("d")
+    lengths = array("q")
     parts = []
     width = 0
     for text, origin in files:

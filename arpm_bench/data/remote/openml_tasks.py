@@ -40,7 +40,8 @@ class OpenMLTask(BaseModel, frozen=True):
 
 def openml_task(identifier: int, kind: str) -> tuple[Columns, str, tuple[Split, ...], str]:
     """Get a task's table, credit, splits and kind. A sound copy in the cache costs no request."""
-    name, relative = f"OpenML task {identifier}", f"openml/task/{identifier}"
+    name = f"OpenML task {identifier}"
+    relative = f"openml/task/{identifier}"
     folder = download_cache.downloads_folder() / relative
     advice = (
         f"Check the id and the connection, or put {TASK} and {SPLITS} in {relative}/ under ARPM_BENCH_MIRROR."
@@ -92,7 +93,9 @@ def _remembered(folder: Path, checksum: str | None, n_rows: int) -> tuple[Split,
     """Return the stored splits, if they are whole and were made of this file for so many rows."""
     try:
         with (folder / PARSED).open("rb") as file, np.load(file) as stored:
-            made_of, index, rows = stored["made_of"], stored["index"], stored["rows"]
+            made_of = stored["made_of"]
+            index = stored["index"]
+            rows = stored["rows"]
         if made_of != f"{checksum} {n_rows}" or download_cache.checksum_of(folder / SPLITS) != checksum:
             return None
     except (OSError, ValueError, KeyError, EOFError, BadZipFile):

@@ -36,7 +36,8 @@ def from_archive(name: str, remote: Remote, read: Callable[[list[Path]], Dataset
     try:
         return read([remote.cached])
     except InputError as error:
-        source, cause = download_cache.shown(remote.location), str(error).rstrip(".")
+        source = download_cache.shown(remote.location)
+        cause = str(error).rstrip(".")
         raise ContentError(f"{name}: in {source}, the content is wrong ({cause}). {advice}") from None
 
 

@@ -35,7 +35,8 @@ def corrected_estimate(
     rows = np.tile(pooled.test, len(pooled.by_seed))
     predictions = np.concatenate([part[usable] for part in pooled.by_seed], axis=1)
     _, units = np.unique(rows if dataset.groups is None else dataset.groups[rows], return_inverse=True)
-    n, score = int(units.max()) + 1, _draw_scorer(metric, dataset, rows, predictions, units)
+    n = int(units.max()) + 1
+    score = _draw_scorer(metric, dataset, rows, predictions, units)
     random, estimates = np.random.RandomState(0), []
     block = max(1, _BLOCK_CELLS // max(len(rows), len(predictions) * len(dataset.classes)))
     total = OWN_METRIC_DRAWS if metric.own else DRAWS

@@ -60,7 +60,9 @@ def compute(task: Task, dataset: Dataset) -> Outcome | Failure:
 
 def _outcome(task: Task, dataset: Dataset, grid: GridPredictor, known: NDArray[Any] | None) -> Outcome:
     """Do what the task asks. `grid` lacks the first points if their scores or predictions are `known`."""
-    train, test, tuning = task.split.train, task.split.test, task.tuning
+    train = task.split.train
+    test = task.split.test
+    tuning = task.tuning
     if tuning is None and len(task.method.points) > 1:
         predictions, exact = grid.predict(train, test)
         return Outcome.of({grid.output: _joined(known, predictions)}, exact=exact)
@@ -69,7 +71,8 @@ def _outcome(task: Task, dataset: Dataset, grid: GridPredictor, known: NDArray[A
     if tuning.protocol is None:
         return _out_of_bag(task, dataset, grid, tuning.metric)
     scores = _joined(known, inner_scores(grid, train, tuning.protocol, tuning.metric, tuning.pooled))
-    chosen, searched = choose_on_inner_splits(grid, tuning.metric, scores), {TUNING_SCORES: scores}
+    chosen = choose_on_inner_splits(grid, tuning.metric, scores)
+    searched = {TUNING_SCORES: scores}
     if task.earlier and chosen == task.earlier.chosen:
         repacked = Outcome.of(task.earlier.predictions() | searched)
         return replace(task.earlier, packed=repacked.packed, layout=repacked.layout)
@@ -135,8 +138,9 @@ def warm_up(task: Task) -> None:
     """Import the estimator and compile our kernels, so that no task's time or time limit includes that."""
     method = task.method
     swept = sweeps_used(method)  # This builds the estimator, and so imports it.
-    for sweep in swept if task.sweeps else ():
-        sweep.warm_up()
+    if task.sweeps:
+        for sweep in swept:
+            sweep.warm_up()
     packages = method.packages()
     if "arpm_bench" in packages and packages <= {"arpm_bench", "sklearn"}:
         X = np.random.RandomState(0).standard_normal((60, 3))

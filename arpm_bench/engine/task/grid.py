@@ -27,7 +27,10 @@ class GridPredictor:
     """A task's grid, for one kind of output. Nested selection asks it once for each inner split."""
 
     def __init__(self, task: Task, dataset: Dataset, output: Output) -> None:
-        self.task, self.dataset, self.output, self.points = task, dataset, output, task.method.points
+        self.task = task
+        self.dataset = dataset
+        self.output = output
+        self.points = task.method.points
         self.failures: list[str] = []
         """Why points have failed so far."""
         self.repeatable = True
@@ -92,10 +95,12 @@ class GridPredictor:
 
     def _fit_last_step(self, point: Point, batch: Batch, steps: EarlySteps) -> NDArray[Any]:
         pipeline = make_estimator(self.task, self.dataset, point, steps.fold)
-        (_, model), rows = last_step(pipeline), private_copy(steps.rows_for(pipeline, batch.steps))
+        _, model = last_step(pipeline)
+        rows = private_copy(steps.rows_for(pipeline, batch.steps))
         model = fit_on(model, rows, quick=self.task.sweeps)
         method = method_for(model, self.output, self.dataset)
-        returned, order = getattr(model, method)(rows.X_test), getattr(model, "classes_", None)
+        returned = getattr(model, method)(rows.X_test)
+        order = getattr(model, "classes_", None)
         return convert(returned, method, self.dataset, replace(steps.fold, y=rows.y), order)
 
     def _try_sweep(self, batch: Batch, sweep: Sweep, steps: EarlySteps) -> NDArray[Any] | None:
@@ -113,7 +118,8 @@ class GridPredictor:
         estimator = self._accepted(batch, sweep, steps.fold)
         if estimator is None or is_routed(estimator, steps.fold):
             return None
-        (_, model), rows = last_step(estimator), steps.rows_for(estimator, batch.steps)
+        _, model = last_step(estimator)
+        rows = steps.rows_for(estimator, batch.steps)
         method = method_for(model, self.output, self.dataset)
         outputs = sweep.predict(
             model, batch.points, rows.X, np.asarray(rows.y), rows.X_test, accepted=True, method=method

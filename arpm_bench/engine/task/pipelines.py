@@ -41,7 +41,9 @@ class EarlySteps:
     """One split's rows on their way through pipelines. Only the latest way is kept, to bound the memory."""
 
     def __init__(self, fold: Fold, seed: int, from_zero: bool = False) -> None:
-        self.fold, self.seed, self.from_zero = fold, seed, from_zero
+        self.fold = fold
+        self.seed = seed
+        self.from_zero = from_zero
         self._stages: list[_Stage] = []
 
     @cached_property
@@ -66,7 +68,8 @@ class EarlySteps:
 
     def _fit_next(self, pipeline: Any, key: int) -> _Stage:
         pipeline._validate_steps()
-        step, fold = clone(pipeline.steps[len(self._stages)][1], safe=False), self._resume()
+        step = clone(pipeline.steps[len(self._stages)][1], safe=False)
+        fold = self._resume()
         passes = step is None or step == "passthrough"
         samples = class_key(pipeline)[0] == "imblearn" and hasattr(step, "fit_resample")
         if not passes:

@@ -125,7 +125,9 @@ def choose_out_of_bag(
     grid: GridPredictor, train: Rows, fold: Fold, metric: Metric
 ) -> tuple[Floats, int, Any, Fold]:
     """Fit every point. Returns the out-of-bag scores (points, 1), and the best's place, model and fold."""
-    scores, best, kept = np.full((len(grid.points), 1), np.nan), -np.inf, None
+    scores = np.full((len(grid.points), 1), np.nan)
+    best = -np.inf
+    kept = None
     for place, point in enumerate(grid.points):
         try:
             switch = {oob_switch(grid.task.method.build(point)): True}

@@ -80,7 +80,9 @@ class Outcome:
 
     def predictions(self) -> dict[str, NDArray[Any]]:
         """Unpack each output: (points, test rows), or (points, test rows, K)."""
-        content, start, arrays = zlib.decompress(self.packed), 0, {}
+        content = zlib.decompress(self.packed)
+        start = 0
+        arrays = {}
         for name, (dtype, *shape) in self.layout.items():
             arrays[name] = np.frombuffer(content, dtype, math.prod(shape), start).reshape(shape)
             start += arrays[name].nbytes

@@ -102,7 +102,8 @@ def _plain_keyword(estimator: Any) -> str:
     """
     prefix, model = _last_step(estimator)
     name, kinds = type(model).__name__, _kinds_of(model)
-    for _, step in estimator.steps if prefix else ():
+    steps = estimator.steps if prefix else []
+    for _, step in steps:
         if hasattr(step, "fit_resample"):
             raise InputError(f"{type(step).__name__} changes the rows, and cannot keep their weights")
     if kinds & _COMMITTEES:

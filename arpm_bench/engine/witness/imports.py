@@ -23,7 +23,8 @@ def watch_imports(readers: Readers) -> None:
 
     An audit hook would not do: it is told only of a module's first import.
     """
-    plain_import, plain_import_module = builtins.__import__, importlib.import_module
+    plain_import = builtins.__import__
+    plain_import_module = importlib.import_module
 
     @wraps(plain_import)
     def watched_import(

@@ -96,7 +96,8 @@ class KernelBank:
         # Find a basis in which both K and H'H are diagonal: K is then I, and H'H is `spectrum`.
         spectrum, vectors = np.linalg.eigh(nodes(centres))
         kept = spectrum > 1e-12 * spectrum[-1]
-        spectrum, basis = spectrum[kept], vectors[:, kept] / np.sqrt(spectrum[kept])
+        spectrum = spectrum[kept]
+        basis = vectors[:, kept] / np.sqrt(spectrum)
         if len(centres) == len(X):
             moments = spectrum[:, None] * (basis.T @ targets[centres])
         else:

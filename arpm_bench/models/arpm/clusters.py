@@ -26,7 +26,12 @@ def find_clusters(t: Floats, y: Indices, n_classes: int, eta: int, purity: float
         counts[c] = 0
     start = 0
     while start < n:
-        label, most, own, end, resume, place = -1, 0, 0, start, start, start
+        label = -1
+        most = 0
+        own = 0
+        end = start
+        resume = start
+        place = start
         while place < n:
             first, alike = place, 0
             place += 1

@@ -33,7 +33,9 @@ class MarginTest:
     """A node must raise the confidence by more than min_gain."""
 
     def __init__(self, y: Indices, min_gain: float) -> None:
-        self.y, self.margin, self.min_gain = y, np.zeros(len(y)), float(min_gain)
+        self.y = y
+        self.margin = np.zeros(len(y))
+        self.min_gain = float(min_gain)
 
     def select(self, clusters: Indices, order: Indices) -> Indices:
         return clusters[raise_margin(clusters, order, self.y, self.margin, self.min_gain)]
@@ -68,7 +70,10 @@ class IntervalSearch:
         tie: float,
         min_correlation: float | None = None,
     ) -> None:
-        self.rows, self.test, self.purity, self.tie = rows, test, float(purity), float(tie)
+        self.rows = rows
+        self.test = test
+        self.purity = float(purity)
+        self.tie = float(tie)
         self.min_correlation = min_correlation
         self.nodes: list[IntervalNode] = []
 
@@ -106,7 +111,8 @@ class IntervalSearch:
     def along_axes(self, eta: int, *, tested: bool, limit: int | None = None) -> None:
         """Every axis, or a random choice if there are more than limit."""
         d = self.rows.X.shape[1]
-        for axis in self.rows.random.permutation(d)[:limit] if limit and d > limit else range(d):
+        axes = self.rows.random.permutation(d)[:limit] if limit and d > limit else range(d)
+        for axis in axes:
             self.along(np.eye(1, d, axis)[0], eta, tested=tested)
 
     def along_draws(

@@ -64,8 +64,11 @@ def accept_kernels(
     Returns, for each candidate, the rows above support, and those of its class if it passed, or else 0.
     """
     n = len(y)
-    covered, correct = np.empty(len(candidates), np.int64), np.empty(len(candidates), np.int64)
-    exponent, push, odds = np.empty(n), np.empty(n), np.empty(n)
+    covered = np.empty(len(candidates), np.int64)
+    correct = np.empty(len(candidates), np.int64)
+    exponent = np.empty(n)
+    push = np.empty(n)
+    odds = np.empty(n)
     _set_odds(margin, odds)
     reach = -np.log(support)
     for k in range(len(candidates)):

@@ -44,7 +44,8 @@ def sweep_adaboost(model: Any, points: Points, X: Any, y: Any, X_test: Any, meth
     outputs = []
     for size in sizes:
         smaller = copy(largest)
-        smaller.estimators_, smaller.estimator_weights_ = members[:size], largest.estimator_weights_[:size]
+        smaller.estimators_ = members[:size]
+        smaller.estimator_weights_ = largest.estimator_weights_[:size]
         outputs.append(getattr(smaller, method)(X_test))
     return np.array(outputs)
 

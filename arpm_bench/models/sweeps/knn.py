@@ -47,7 +47,11 @@ class _Search:
     """The neighbours of one split for every k up to the largest. scikit-learn is fitted only if needed."""
 
     def __init__(self, model: Any, X: Any, y: NDArray[Any], X_test: Any, largest: int) -> None:
-        self.model, self.X, self.y, self.X_test, self.largest = model, X, y, X_test, largest
+        self.model = model
+        self.X = X
+        self.y = y
+        self.X_test = X_test
+        self.largest = largest
         self.reach = min(largest + _SPARE, len(y))
 
     @cached_property

@@ -35,12 +35,16 @@ def _optimise(
     K: Singles, diagonal: Singles, box: Floats, C: float, b: Floats, g: Singles, max_steps: int
 ) -> bool:
     n = len(box)
-    cannot_rise, cannot_fall = np.empty(n, np.float32), np.empty(n, np.float32)
+    cannot_rise = np.empty(n, np.float32)
+    cannot_fall = np.empty(n, np.float32)
     for t in range(n):
         cannot_rise[t] = _BLOCKED * (b[t] >= max(0.0, box[t] * C))
         cannot_fall[t] = _BLOCKED * (b[t] <= min(0.0, box[t] * C))
     i = j = np.uint64(0)
-    moved, level, zero, epsilon = np.float32(0), np.float32(0), np.float32(0), np.float32(EPSILON)
+    moved = np.float32(0)
+    level = np.float32(0)
+    zero = np.float32(0)
+    epsilon = np.float32(EPSILON)
     for step in range(max_steps):
         # Keys are taken relative to the last pair's g, where their few bits tell the candidates apart.
         top = np.int32(-(2**31))
@@ -76,9 +80,13 @@ def _optimise(
 @vector_kernel
 def _bias(box: Floats, C: float, b: Floats, g: Singles) -> float:
     """The mean g of the free rows or, with none, the middle of the range that the others allow."""
-    total, free, low, high = 0.0, 0, -1e300, 1e300
+    total = 0.0
+    free = 0
+    low = -1e300
+    high = 1e300
     for t in range(len(box)):
-        rises, falls = b[t] < max(0.0, box[t] * C), b[t] > min(0.0, box[t] * C)
+        rises = b[t] < max(0.0, box[t] * C)
+        falls = b[t] > min(0.0, box[t] * C)
         if rises and falls:
             total, free = total + g[t], free + 1
         elif rises:
@@ -104,7 +112,9 @@ def _fill_path(
 ) -> bool:
     """The caller makes the arrays, since each kind that a kernel makes takes long to compile."""
     n = len(box)
-    y, b, exact = room[0], room[1], room[2]
+    y = room[0]
+    b = room[1]
+    exact = room[2]
     g, diagonal = np.empty(n, np.float32), np.empty(n, np.float32)
     for t in range(n):
         y[t], b[t] = 1.0 if box[t] > 0 else -1.0, 0.0
@@ -117,7 +127,8 @@ def _fill_path(
             free += 0 < abs(b[t]) < abs(box[t]) * last
         if 4 * bounded > free:  # Rows at the bound mostly stay there, so start from a scaled solution.
             for t in range(n):
-                b[t], exact[t] = box[t] * C if b[t] == box[t] * last else b[t] * (C / last), y[t]
+                b[t] = box[t] * C if b[t] == box[t] * last else b[t] * (C / last)
+                exact[t] = y[t]
             for s in range(n):
                 weight = b[s]
                 if weight != 0.0:

@@ -98,7 +98,9 @@ def _spanned(cell: list[Token], undefined: set[str]) -> list[str]:
 
 def _joints(specification: Iterable[Token]) -> dict[int, str]:
     """The columns that continue the one before, as in r@{.}l and r@{$\\pm$}l, each with what joins them."""
-    tokens, joints, columns = deque(specification), {}, 0
+    tokens = deque(specification)
+    joints = {}
+    columns = 0
     for _ in range(10_000):  # Repeats within repeats may stand for millions.
         if not tokens:
             break

@@ -152,7 +152,8 @@ class _Expander:
     def _define(self, tokens: Tokens, replaces: bool) -> None:
         skip_arguments(tokens, "*")
         name = [token.text for token in take_argument(tokens) if token.kind == "macro"]
-        count, default = count_in(take_optional(tokens)), take_optional(tokens)
+        count = count_in(take_optional(tokens))
+        default = take_optional(tokens)
         while tokens and tokens[0].kind == "character":
             count += tokens.popleft().text == "#"
         body = take_argument(tokens)

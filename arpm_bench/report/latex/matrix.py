@@ -61,7 +61,9 @@ def _methods_across(methods: Sequence[str], places: Sequence[int], lines: Sequen
 
 
 def _methods_down(methods: Sequence[str], places: Sequence[int], lines: Sequence[Line]) -> Tabular:
-    spans, rules, column = [""], [], 2
+    spans = [""]
+    rules = []
+    column = 2
     for group, own in groupby(lines, key=lambda line: line.group):
         width = len(list(own))
         spans.append(centred(escape(group), width))

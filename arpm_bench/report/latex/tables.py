@@ -32,7 +32,8 @@ from arpm_bench.results.tables import Results
 
 def render_latex(results: Results, layout: TableLayout = DEFAULT_LAYOUT) -> str:
     """Write the table of the main metrics, and one for each further metric."""
-    table, ranking = _as_chosen(score_table(results), layout), ranking_of(results)
+    table = _as_chosen(score_table(results), layout)
+    ranking = ranking_of(results)
     ranks = [ranking.mean_ranks.get(method, math.nan) for method in table.methods] if ranking else []
     lines = _score_lines(table, layout, ranks)
     sentences = [sentence(title(results)), caption(results), _legend(table, layout), tuned_on_test(results)]

@@ -83,7 +83,8 @@ def bias_charts(results: Results) -> list[CaptionedChart]:
 
 
 def bias_chart(results: Results, metric: Metric) -> CaptionedChart | None:
-    by_method, control = corrected_cells(results, metric), results.record.config.control
+    by_method = corrected_cells(results, metric)
+    control = results.record.config.control
     cells = [cell for own in by_method.values() for cell in own]
     if len(cells) < 2:
         return None

@@ -28,7 +28,9 @@ def leaderboard_chart(
     board: pd.DataFrame, marked: str | None = None, title: str = "", most: int | None = _MOST_LINES
 ) -> CaptionedChart:
     """Chart the Elo of a leaderboard's first `most` methods, and of the marked one among its neighbours."""
-    rows, places, shown = list(board.itertuples()), places_on(board), shown_places(board, marked, most)
+    rows = list(board.itertuples())
+    places = places_on(board)
+    shown = shown_places(board, marked, most)
     has_both_sources = board["source"].nunique() > 1
     estimates = []
     for index in shown:
@@ -69,7 +71,8 @@ def rank_charts(ranking: Ranking | None) -> list[CaptionedChart]:
 
 def margin_charts(results: Results) -> list[CaptionedChart]:
     """Chart the published margins against the measured ones. Of many, those nearest to zero are shown."""
-    margins, control = defined_margins(results), results.record.config.control
+    margins = defined_margins(results)
+    control = results.record.config.control
     if all(math.isnan(margin.low) for margin in margins):
         return []
     nearest = sorted(margins, key=lambda margin: abs(margin.measured))[:_MOST_LINES]

@@ -75,7 +75,8 @@ def parameter_chart(
     values = [json.loads(text) for text in found.points["value"]]
     chart = _over_values(method, parameter, values, found.points["score"], found.points["error"])
     chart = replace(chart, y_label=_y_label(found))
-    entry, caption = results.record.config.methods[method], f"The test score of {method} against {parameter}"
+    entry = results.record.config.methods[method]
+    caption = f"The test score of {method} against {parameter}"
     if len(entry.varied) > 1 and entry.draws and len(values) >= entry.n_points and not chart.x_ticks:
         caption += ", with the other parameters as each draw had them"
         return CaptionedChart("curve", f"{caption}, {_grounds(results, found, 'bar')}", _as_dots(chart))

@@ -89,7 +89,8 @@ def ablation_legend(table: ScoreTable, rows: list[AblationRow]) -> str:
 
 
 def ablation_section(results: Results, table: ScoreTable) -> Section:
-    rows, title = ablation_rows(results, table), f"Differences from {table.control}"
+    rows = ablation_rows(results, table)
+    title = f"Differences from {table.control}"
     if not rows:
         return Section(title, [])
     header = ["Data set", "Metric", str(table.control), *other_methods(table)]

@@ -51,7 +51,8 @@ def protocols(results: Results) -> Counter[str]:
 
 def caption(results: Results) -> str:
     """Name the metrics and the protocol, the data sets that have another, and those with weights."""
-    heading, counts = metrics_heading(results.record.main_metrics), protocols(results)
+    heading = metrics_heading(results.record.main_metrics)
+    counts = protocols(results)
     if not counts:
         return f"{heading}."
     (usual, _), *others = counts.most_common()

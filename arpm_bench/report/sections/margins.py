@@ -27,7 +27,8 @@ def defined_margins(results: Results) -> list[Margin]:
 
 def margins_headline(results: Results) -> str:
     """Say which rivals the control is ahead of and behind. Nothing, if no margin has an interval."""
-    margins, control = defined_margins(results), results.record.config.control
+    margins = defined_margins(results)
+    control = results.record.config.control
     if all(math.isnan(margin.low) for margin in margins):
         return ""
     clauses = []
@@ -133,7 +134,8 @@ def unit_in_words(relative: bool) -> str:
 
 def margins_legend(results: Results) -> str:
     """Say what a margin is, and what the findings mean."""
-    margins, control = defined_margins(results), results.record.config.control
+    margins = defined_margins(results)
+    control = results.record.config.control
     unit = unit_in_words(margins[0].relative)
     parts = [
         f"A margin is how much better {control} is than a rival, {unit}, on average over "
@@ -156,7 +158,8 @@ def margins_legend(results: Results) -> str:
 
 def margins_section(results: Results, brief: bool = False) -> Section:
     """Tabulate the control's margins, if some have an interval. The brief form has no legend."""
-    margins, control = defined_margins(results), results.record.config.control
+    margins = defined_margins(results)
+    control = results.record.config.control
     if not margins_headline(results):
         return Section("Margins", [])
     table: list[Block] = [margins_table(margins, results.long["dataset"].nunique())]

@@ -30,7 +30,8 @@ def datasets_section(results: Results) -> Section:
         columns["Protocol"] = [dataset.protocol for dataset in datasets.values()]
     if any(credits := [dataset.credit if dataset.facts else "Unavailable." for dataset in datasets.values()]):
         columns["Credit"] = credits
-    header, align = list(columns), ("l" + "r" * len(facts)).ljust(len(columns), "l")
+    header = list(columns)
+    align = ("l" + "r" * len(facts)).ljust(len(columns), "l")
     table = TextTable(header, list(zip(*columns.values(), strict=True)), align)
     return Section("Data sets", [table, *glossary(results, header)])
 

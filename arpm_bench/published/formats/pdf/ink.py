@@ -78,7 +78,8 @@ def merged(phrases: Sequence[Phrase]) -> Phrase:
 
 def extent(phrases: Sequence[Phrase]) -> Phrase:
     """Give the first phrase, made as wide as all of them."""
-    left, right = min(phrase.left for phrase in phrases), max(phrase.right for phrase in phrases)
+    left = min(phrase.left for phrase in phrases)
+    right = max(phrase.right for phrase in phrases)
     return replace(phrases[0], left=left, right=right)
 
 
@@ -98,7 +99,8 @@ def rules_on(page: Any, turn: int) -> list[Rule]:
     rules = []
     for shape in page.get_objects([pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE], max_depth=1):
         left, bottom, right, top = shape.get_bounds()
-        (x1, y1), (x2, y2) = _turned(left, -top, turn), _turned(right, -bottom, turn)
+        x1, y1 = _turned(left, -top, turn)
+        x2, y2 = _turned(right, -bottom, turn)
         if abs(y2 - y1) < 3 and abs(x2 - x1) > 5:
             rules.append(Rule(min(x1, x2), max(x1, x2), (y1 + y2) / 2))
     return rules

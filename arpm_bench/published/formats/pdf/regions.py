@@ -136,7 +136,8 @@ def _grown(core: list[Phrase], cores: list[list[Phrase]], others: Sequence[Regio
     """Add to a core the names beside it, the header above it, and any further rows."""
     left, right, frame = _width(core, cores, page)
     lines = lines_of([phrase for phrase in page.phrases if left <= phrase.centre <= right])
-    top, bottom = core[0].base - core[0].em / 2, core[-1].base + core[0].em / 2
+    top = core[0].base - core[0].em / 2
+    bottom = core[-1].base + core[0].em / 2
     above = [line for line in reversed(lines) if line[0].base < top]
     below = [line for line in lines if line[0].base > bottom]
     inside = [line for line in lines if top <= line[0].base <= bottom]

@@ -18,7 +18,9 @@ def size(chart: RankDiagram) -> tuple[float, float]:
 
 
 def paint(chart: RankDiagram, axes: Axes) -> None:
-    k, gap, depths = len(chart.ranks), chart.critical_difference, _depths(chart)
+    k = len(chart.ranks)
+    gap = chart.critical_difference
+    depths = _depths(chart)
     left, right = 1 - 0.04 * k, 1.04 * k
     # With very few data sets, the critical difference is longer than the scale.
     axes.set(xlim=(left, max(right, 1 + gap)), ylim=(depths[-1] + 1, -_ABOVE_THE_SCALE))
