@@ -14,7 +14,7 @@ from arpm_bench.config import extends, library
 from arpm_bench.config.downloaded_tables import downloaded_tables
 from arpm_bench.config.flags import Flags
 from arpm_bench.config.loading import load_experiment
-from arpm_bench.data import inventory
+from arpm_bench.data.describing import inventory
 from arpm_bench.data.loading import load
 from arpm_bench.data.source import Source
 from arpm_bench.errors import UnavailableError

@@ -10,7 +10,7 @@ from arpm_bench import __version__
 from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.schema import DatasetEntry
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.facts import facts, shape
+from arpm_bench.data.describing.facts import facts, shape
 from arpm_bench.results import json_text
 from arpm_bench.results.cells import Cell, SplitFacts
 from arpm_bench.results.manifest import FORMAT, CellRecord, DatasetRecord

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from arpm_bench.config.experiment import Experiment
-from arpm_bench.data.inputs import files_read
+from arpm_bench.data.describing.inputs import files_read
 from arpm_bench.errors import InputError
 from arpm_bench.report.folder import write_results
 from arpm_bench.report.wording import listed

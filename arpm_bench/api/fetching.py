@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from arpm_bench.config.downloaded_tables import downloaded_tables
-from arpm_bench.data import inventory
-from arpm_bench.data.inventory import Fetched
+from arpm_bench.data.describing import inventory
+from arpm_bench.data.describing.inventory import Fetched
 from arpm_bench.data.source import source_from_flags
 from arpm_bench.errors import UnavailableError
 from arpm_bench.published.stored import table_file

@@ -22,7 +22,7 @@ from arpm_bench.config.experiment import Experiment
 from arpm_bench.config.flags import Flags
 from arpm_bench.config.loading import ConfigLike
 from arpm_bench.config.schema import DatasetEntry, task_for
-from arpm_bench.data.sizes import known_rows, needs_download
+from arpm_bench.data.describing.sizes import known_rows, needs_download
 from arpm_bench.engine.plan import Plan, make_plan
 from arpm_bench.errors import InputError
 from arpm_bench.report.placement import RankedResults, StoredLeaderboard, share_of

@@ -53,7 +53,7 @@ SOURCE = {
 def list_sets() -> None:
     """Show the catalogue, measured beside published."""
     from arpm_bench.data import catalogue
-    from arpm_bench.data.inventory import listings
+    from arpm_bench.data.describing.inventory import listings
 
     def figures(values: dict[Any, Any]) -> str:
         return "".join(f"{values.get(fact, '-'):>{7 if fact == 'N' else 4}}" for fact in FACTS)
@@ -72,7 +72,7 @@ def list_sets() -> None:
 @with_options(SOURCE)
 def describe(name: Set, as_json: AsJson = False, **given: Any) -> None:
     """Show a data set's size, classes, credit and oddities."""
-    from arpm_bench.data import inventory
+    from arpm_bench.data.describing import inventory
     from arpm_bench.data.loading import summarise_target
 
     source, dataset = _load(given | {"name": name})
@@ -107,7 +107,7 @@ def describe(name: Set, as_json: AsJson = False, **given: Any) -> None:
 @with_options(SOURCE)
 def export(name: Set, **given: Any) -> None:
     """Print a data set as it was read: CSV, with the target last."""
-    from arpm_bench.data.export import write_csv
+    from arpm_bench.data.describing.export import write_csv
 
     _, dataset = _load(given | {"name": name})
     _utf8_output()

@@ -47,7 +47,7 @@ def scatterogram(
     out: Out = FOLDER,
 ) -> None:
     """aRPM's A(C|x) against A(not C|x), without and with the margin test."""
-    from arpm_bench.data.inputs import files_read
+    from arpm_bench.data.describing.inputs import files_read
     from arpm_bench.data.loading import load
     from arpm_bench.data.source import source_from_flags
     from arpm_bench.illustrations.scatterogram import draw_scatterogram, fit_machines

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from arpm_bench.data.assembly import assemble
+from arpm_bench.data.assembly.building import assemble
 from arpm_bench.data.columns.oddities import find_oddities
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.facts import facts, shape
-from arpm_bench.data.generators import generate
+from arpm_bench.data.describing.facts import facts, shape
+from arpm_bench.data.from_python.generators import generate
 from arpm_bench.data.named import load_named, task_of
 from arpm_bench.data.readers.formats import read_columns
 from arpm_bench.data.remote import download_cache
@@ -85,7 +85,7 @@ def summarise_target(dataset: Dataset) -> str:
 
 def _from_python(source: Source, X: Any, task: str) -> Dataset:
     # pandas is slow to import, and the shipped sets do without it.
-    from arpm_bench.data.frames import from_python
+    from arpm_bench.data.from_python.frames import from_python
 
     dataset = from_python(source, X, source.target if source.y is None else source.y.value, task)
     # Oddities are looked for in the numbers, which hold nothing of a column that cannot be prepared.

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from arpm_bench.data import catalogue
-from arpm_bench.data.assembly import assemble, reassemble
+from arpm_bench.data.assembly.building import assemble, reassemble
 from arpm_bench.data.columns import labels
 from arpm_bench.data.dataset import Dataset, kind_with
 from arpm_bench.data.entries import CatalogueEntry
-from arpm_bench.data.generators import parity
+from arpm_bench.data.from_python.generators import parity
 from arpm_bench.data.readers.formats import read_columns
 from arpm_bench.data.readers.opening import read_text
 from arpm_bench.data.remote.upstream import load_upstream, require_shape

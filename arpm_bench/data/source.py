@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, Va
 
 from arpm_bench.config_model import ConfigModel, Count, FilePath, Name
 from arpm_bench.data import catalogue
-from arpm_bench.data.live import Live, LiveValue
+from arpm_bench.data.from_python.live import Live, LiveValue
 from arpm_bench.errors import InputError
 
 Format = Literal["csv", "xlsx", "arff", "keel", "libsvm", "parquet", "npz"]

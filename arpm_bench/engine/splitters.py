@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.utils import _safe_indexing
 
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.seeding import seeded
+from arpm_bench.data.from_python.seeding import seeded
 from arpm_bench.data.split import Rows, Split
 from arpm_bench.engine.task.protocol import Listed
 from arpm_bench.errors import InputError

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.export import write_csv
-from arpm_bench.data.facts import facts
+from arpm_bench.data.describing.export import write_csv
+from arpm_bench.data.describing.facts import facts
 from arpm_bench.data.loading import load
 from arpm_bench.data.source import Source
 from arpm_bench.errors import InputError

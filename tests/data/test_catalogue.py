@@ -8,9 +8,10 @@ from sklearn.datasets import load_iris, load_wine
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import MinMaxScaler
 
-from arpm_bench.data import catalogue, inventory
+from arpm_bench.data import catalogue
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.facts import facts
+from arpm_bench.data.describing import inventory
+from arpm_bench.data.describing.facts import facts
 from arpm_bench.data.loading import load
 from arpm_bench.data.remote.same_rows import unmatched_rows
 from arpm_bench.data.source import Source

@@ -8,7 +8,8 @@ import zipfile
 
 import pytest
 
-from arpm_bench.data import catalogue, inventory, limits
+from arpm_bench.data import catalogue, limits
+from arpm_bench.data.describing import inventory
 from arpm_bench.data.loading import load
 from arpm_bench.data.readers.opening import read_text
 from arpm_bench.data.remote import http_download, upstream

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.model_selection import ShuffleSplit
 
-from arpm_bench.data.given_splits import splits_from_pairs
+from arpm_bench.data.assembly.given_splits import splits_from_pairs
 from arpm_bench.data.loading import load
 from arpm_bench.data.source import Source
 from arpm_bench.errors import InputError

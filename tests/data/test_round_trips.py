@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import dump_svmlight_file
 
-from arpm_bench.data.export import write_csv
+from arpm_bench.data.describing.export import write_csv
 from arpm_bench.errors import InputError
 from tests.data.decoded import rows
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from arpm_bench.data.inputs import files_read
+from arpm_bench.data.describing.inputs import files_read
 from arpm_bench.data.loading import load
 from arpm_bench.data.named import kind_of
 from arpm_bench.data.source import Source

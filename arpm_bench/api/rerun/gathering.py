@@ -14,7 +14,7 @@ from arpm_bench.config.extends import find_config
 from arpm_bench.config.loading import ConfigLike
 from arpm_bench.config.mapping import read_mapping
 from arpm_bench.config.metric_entries import OwnMetric
-from arpm_bench.data.inputs import files_read
+from arpm_bench.data.describing.inputs import files_read
 from arpm_bench.data.readers.opening import read_text, split_at_file
 from arpm_bench.locations import ships
 from arpm_bench.metrics import Metric

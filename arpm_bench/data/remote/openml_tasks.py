@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from arpm_bench.data.given_splits import OverlapError, splits_from_table
+from arpm_bench.data.assembly.given_splits import OverlapError, splits_from_table
 from arpm_bench.data.remote import download_cache
 from arpm_bench.data.remote.download_cache import Remote
 from arpm_bench.data.remote.errors import TransferError

@@ -10,10 +10,10 @@ import numpy as np
 from pydantic import ValidationError
 
 from arpm_bench.data import catalogue
-from arpm_bench.data.assembly import assemble
+from arpm_bench.data.assembly.building import assemble
+from arpm_bench.data.assembly.given_splits import splits_from_pairs, splits_from_table
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.entries import CatalogueEntry, SplitFile, Upstream
-from arpm_bench.data.given_splits import splits_from_pairs, splits_from_table
 from arpm_bench.data.readers.formats import read_columns
 from arpm_bench.data.readers.opening import read_text
 from arpm_bench.data.source import ReadOptions, Source

@@ -9,8 +9,8 @@ import numpy as np
 
 from arpm_bench.data import catalogue
 from arpm_bench.data.dataset import Dataset
+from arpm_bench.data.describing.facts import shape
 from arpm_bench.data.entries import Catalogue, CatalogueEntry, Upstream
-from arpm_bench.data.facts import shape
 from arpm_bench.data.remote import download_cache
 from arpm_bench.data.remote.download_cache import Remote
 from arpm_bench.data.remote.errors import ContentError, TransferError

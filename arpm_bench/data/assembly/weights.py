@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arpm_bench.data.live import Live
+from arpm_bench.data.assembly.targets import read_numbers
+from arpm_bench.data.from_python.live import Live
 from arpm_bench.data.source import Source
 from arpm_bench.data.table import Columns
-from arpm_bench.data.targets import read_numbers
 from arpm_bench.errors import InputError
 
 _ADVICE = "Give every row a finite weight of 0 or more."

@@ -9,7 +9,7 @@ import numpy as np
 
 from arpm_bench.data import limits
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.seeding import seeded
+from arpm_bench.data.from_python.seeding import seeded
 from arpm_bench.data.source import Generator, Source
 from arpm_bench.data.split import Split
 from arpm_bench.errors import InputError
@@ -39,7 +39,7 @@ def generate(source: Source, generator: Generator, task: str, repeats: int, seed
     # pandas is slow to import, and the parity sets do without it.
     import pandas as pd
 
-    from arpm_bench.data.frames import from_python
+    from arpm_bench.data.from_python.frames import from_python
 
     origin = f"{source.name}: the generator {generator.object}"
     given = generator.object.value

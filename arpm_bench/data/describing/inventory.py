@@ -9,8 +9,8 @@ import numpy as np
 
 from arpm_bench.data import catalogue
 from arpm_bench.data.dataset import Dataset
+from arpm_bench.data.describing.facts import facts
 from arpm_bench.data.entries import Facts, Upstream
-from arpm_bench.data.facts import facts
 from arpm_bench.data.loading import class_counts, load
 from arpm_bench.data.named import entry_of, load_named, usual_task
 from arpm_bench.data.remote import upstream

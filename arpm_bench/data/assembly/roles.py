@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from arpm_bench.data.assembly.weights import weight_column
 from arpm_bench.data.source import Source
 from arpm_bench.data.table import CLASS_NAMES, Columns, caseless
-from arpm_bench.data.weights import weight_column
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 

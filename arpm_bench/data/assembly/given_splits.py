@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from arpm_bench.data.assembly.targets import read_numbers
 from arpm_bench.data.columns import labels, numerals
 from arpm_bench.data.readers.formats import read_columns
 from arpm_bench.data.source import ReadOptions
 from arpm_bench.data.split import Rows, Split
 from arpm_bench.data.table import Columns, FileColumn, caseless
-from arpm_bench.data.targets import read_numbers
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 

@@ -11,16 +11,16 @@ from scipy.sparse import issparse
 from sklearn.utils import _safe_indexing
 
 from arpm_bench.data import limits
-from arpm_bench.data.assembly import side_by_side, too_wide_to_encode
+from arpm_bench.data.assembly.building import side_by_side, too_wide_to_encode
+from arpm_bench.data.assembly.given_splits import read_splits
+from arpm_bench.data.assembly.roles import find_features, is_target
+from arpm_bench.data.assembly.targets import renamed, task_of_values
+from arpm_bench.data.assembly.weights import as_numbers, checked
 from arpm_bench.data.columns import labels, numerals
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.given_splits import read_splits
-from arpm_bench.data.live import Live
-from arpm_bench.data.roles import find_features, is_target
+from arpm_bench.data.from_python.live import Live
 from arpm_bench.data.source import Source
 from arpm_bench.data.table import Columns, FileColumn, Part, numbered
-from arpm_bench.data.targets import renamed, task_of_values
-from arpm_bench.data.weights import as_numbers, checked
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 

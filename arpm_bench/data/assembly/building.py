@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arpm_bench.data import limits
+from arpm_bench.data.assembly.given_splits import read_splits, without_rows
+from arpm_bench.data.assembly.roles import find_roles, no_features, rival_target
+from arpm_bench.data.assembly.targets import Target, read_classes, read_values, task_of_column
+from arpm_bench.data.assembly.weights import read_weights
 from arpm_bench.data.columns import features, labels
 from arpm_bench.data.dataset import Dataset
-from arpm_bench.data.given_splits import read_splits, without_rows
-from arpm_bench.data.roles import find_roles, no_features, rival_target
 from arpm_bench.data.source import Source
 from arpm_bench.data.split import Split
 from arpm_bench.data.table import Columns, FileColumn, Part
-from arpm_bench.data.targets import Target, read_classes, read_values, task_of_column
-from arpm_bench.data.weights import read_weights
 from arpm_bench.errors import InputError
 from arpm_bench.text import quoted
 

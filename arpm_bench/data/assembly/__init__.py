@@ -1,0 +1,1 @@
+"""From a table's columns to a data set: the role of each column, the target, the weights and given splits."""

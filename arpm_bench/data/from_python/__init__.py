@@ -1,0 +1,1 @@
+"""Data sets that Python gives or computes: frames, arrays and generators."""
