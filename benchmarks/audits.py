@@ -21,7 +21,7 @@ from arpm_bench.report.document import Block
 from arpm_bench.report.wording import listed
 from arpm_bench.results.folder import read_results
 
-STORED = Path(__file__).with_suffix(".json")
+STORED = Path(__file__).parent / "measured" / "audits.json"
 REFERENCE = Path(__file__).parents[1] / "results" / "reference"
 MOST_ROWS = 1000
 AUDITS = {

@@ -1,6 +1,6 @@
 """What a lean and an overstated margin are worth: `python -m benchmarks.conclusions`.
 
-It takes about six minutes on one core, needs Delgado's data sets, and rewrites conclusions.json.
+It takes about six minutes on one core, needs Delgado's data sets, and rewrites measured/conclusions.json.
 
 Each trial draws some methods, and for each data set two disjoint groups of shuffles. One group plays the
 paper, which prints one decimal, and the other the rerun. The rule was settled on other methods and seeds:
@@ -25,7 +25,7 @@ from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.results.manifest import DatasetRecord
 from benchmarks.shuffles import METHODS, Shuffles, on_eight_sets, on_sixty_sets
 
-STORED = Path(__file__).with_suffix(".json")
+STORED = Path(__file__).parent / "measured" / "conclusions.json"
 TRIALS = 500
 PLANTED = 1.5
 COLUMNS = (2, 3, 8)

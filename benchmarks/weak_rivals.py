@@ -34,7 +34,7 @@ from arpm_bench.engine.runner import Runner
 from arpm_bench.report.document import Block, Styled, TextTable
 from arpm_bench.results.cells import Cell
 
-STORED = Path(__file__).with_suffix(".json")
+STORED = Path(__file__).parent / "measured" / "weak_rivals.json"
 SETTLED_ON = ("wine", "liver", "glass", "appendicitis"), (0,)
 MEASURED_ON = (
     ("heart", "vehicle", "sonar", "ionosphere", "iris", "ecoli", "diabetes", "german"),

@@ -16,7 +16,7 @@ from arpm_bench.results.folder import read_results
 from arpm_bench.results.tables import Results
 from scripts.papers import reference_folder, tallies
 
-STORED = Path(__file__).resolve().parent.parent / "benchmarks" / "conclusions.json"
+STORED = Path(__file__).resolve().parent.parent / "benchmarks" / "measured" / "conclusions.json"
 
 
 @cache
