@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import config_context
+from sklearn import config_context, get_config
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.datasets import make_regression
@@ -23,6 +23,7 @@ FOLDS = KFold(2, shuffle=True, random_state=0)
 X, Y = make_regression(60, 3, noise=30, random_state=0)
 WEIGHTS = np.random.default_rng(0).exponential(size=60) ** 2
 SOURCE = {"name": "mine", "X": X, "y": Y, "weight": WEIGHTS}
+AUTO_REQUESTS = "enable_metadata_auto_requests" in get_config()
 
 
 def study(method, source=SOURCE, metric="mae"):
@@ -82,8 +83,18 @@ def test_a_method_that_declines_the_weights_is_only_scored_with_them(measure, wr
 def test_a_part_that_neither_requests_nor_declines_the_weights_is_refused(measure):
     with config_context(enable_metadata_routing=True):
         model = make_pipeline(StandardScaler().set_fit_request(sample_weight=False), Ridge())
-        with pytest.raises(InputError, match="Ridge does not say, by set_fit_request"):
+        unasked = {"enable_metadata_auto_requests": False} if AUTO_REQUESTS else {}
+        with config_context(**unasked), pytest.raises(InputError, match="Ridge does not say, by set_fit"):
             measure(study(model))
+
+
+@pytest.mark.skipif(not AUTO_REQUESTS, reason="needs scikit-learn 1.10")
+def test_with_routing_on_the_parts_that_request_the_weights_unasked_get_them(measure):
+    with config_context(enable_metadata_routing=True):
+        model = make_pipeline(StandardScaler(), Ridge(9))
+        results = measure(study(model))
+        expected = weighted_errors(lambda X, y, weights: model.fit(X, y, sample_weight=weights))
+    assert results.folds["score"].tolist() == pytest.approx(expected)
 
 
 def test_a_calibration_that_would_leave_its_model_unweighted_is_refused(measure):

@@ -50,8 +50,13 @@ def is_routed(estimator: Any, fold: Fold) -> bool:
 
 
 def routes_weights(estimator: Any) -> bool:
-    """Whether the user has turned routing on, and said which parts take the weights."""
-    return get_config()["enable_metadata_routing"] and any(map(_has_weight_request, parts_of(estimator)))
+    """Whether the user has turned routing on, and some part requests the weights or declines them.
+
+    From scikit-learn 1.10 on, a part may request them without being told to.
+    """
+    if not get_config()["enable_metadata_routing"]:
+        return False
+    return any(map(_has_weight_request, parts_of(estimator))) or asks_for(estimator, "sample_weight")
 
 
 def _has_weight_request(part: Any) -> bool:
