@@ -1,4 +1,4 @@
-"""Users' text, made safe to show."""
+"""Text for messages: users' own made safe to show, parameters' values, and plurals."""
 
 import json
 import math
@@ -21,6 +21,11 @@ def quoted(value: object) -> str:
     if len(text) > 60:
         text = f"{text[:57]}..."
     return '"' + "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text) + '"'
+
+
+def plural(noun: str, count: int) -> str:
+    """Give a regular noun the form that a count asks for: ("row", 1) -> "row", ("row", 0) -> "rows"."""
+    return noun if count == 1 else f"{noun}s"
 
 
 def value_text(value: Any) -> str:

@@ -14,6 +14,7 @@ from arpm_bench.config.expressions import FACTS, evaluate, names_in
 from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.results.manifest import StoredClaim, StoredCompare, StoredThreshold
 from arpm_bench.results.tables import Results, frame
+from arpm_bench.text import plural
 
 SOURCES = {"published": "published", "measured": "mean"}
 """The column of the summary that holds each table."""
@@ -70,7 +71,7 @@ def evidence(claim: StoredClaim, row: Any) -> str:
     if claim.compare and claim.compare.across == "mean":
         lead = f"{'worse' if row.statistic < 0 else 'better'} by {abs(row.statistic):.3g}"
         test = "" if math.isnan(row.p) else f", p = {row.p:.2g}"
-        return f"{lead} on average over {row.n} data set{'s' * (row.n != 1)}{test}"
+        return f"{lead} on average over {row.n} {plural('data set', row.n)}{test}"
     return f"met on {row.statistic:.0f} of {row.n}"
 
 

@@ -24,9 +24,10 @@ def check_published(results: Results, cell: SummaryRow, allow_better: bool) -> C
     side = ""
     if cell.verdict in DEVIATING:
         side = f", which is {'better' if cell.verdict == metric.better else 'worse'}"
+    sign = "+" if cell.difference >= 0 else ""
     finding = (
         f"{cell.verdict}{side}: measured {mean}, published {published}, "
-        f"difference {'+' * (cell.difference >= 0)}{difference}, tolerance {tolerance}"
+        f"difference {sign}{difference}, tolerance {tolerance}"
     )
     if cell.verdict == "match":
         is_stale = listed and not (allow_better and set(listed) == {metric.worse})

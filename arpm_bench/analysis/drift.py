@@ -69,8 +69,9 @@ def check_drift(metric: Metric, cell: SummaryRow, drift: Drift | None, allow_bet
     mean, reference = written(metric, cell.mean, drift.reference)
     is_better = drift.change * metric.sign > 0
     noise = rounding(metric, drift.reference)
-    side = "" if within(drift.change, noise) else f" ({'better' if is_better else 'worse'})"
-    change = f"{drift.change:+.3g}{side}"
+    change = f"{drift.change:+.3g}"
+    if not within(drift.change, noise):
+        change += " (better)" if is_better else " (worse)"
     finding = f"measured {mean}, reference {reference}, drift {change}, tolerance {drift.limit:.3g}"
     if within(drift.change, drift.limit + noise) or (allow_better and is_better):
         return check_on("reference", cell, finding)

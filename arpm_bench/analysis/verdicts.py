@@ -180,7 +180,7 @@ def _half_digit(decimals: int) -> float:
 
 
 def _has_a_released_protocol(splits: DatasetRecord) -> bool:
-    """Whether version 0.1 had it, whose verdicts on accuracy stay as they were."""
+    """Whether it is a protocol of version 0.1, whose released verdicts on accuracy must not change."""
     return splits.kind in ("folds", "leave-one-out") or (splits.kind == "given" and splits.count == 1)
 
 

@@ -37,13 +37,18 @@ def values_of(name: str, words: Sequence[str]) -> list[str]:
 
 def fail_junit(words: Sequence[str]) -> None:
     """Replace the JUnit file of a check whose command line was refused, lest an earlier pass stand for it."""
-    for file in values_of("--junit", words)[-1:] if words[:1] == ["check"] else ():
-        if Path(file).is_file():
-            from arpm_bench.report.junit import check_junit, write_junit_error
+    if words[:1] != ["check"]:
+        return
+    files = values_of("--junit", words)
+    if not files:
+        return
+    file = Path(files[-1])
+    if file.is_file():
+        from arpm_bench.report.junit import check_junit, write_junit_error
 
-            with suppress(InputError):
-                check_junit(Path(file))
-                write_junit_error("the command line was not understood", Path(file))
+        with suppress(InputError):
+            check_junit(file)
+            write_junit_error("the command line was not understood", file)
 
 
 class _Pipe(io.FileIO):

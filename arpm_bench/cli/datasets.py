@@ -133,7 +133,9 @@ def fetch(
             print(result.message, flush=True)
         else:
             say(f"error: {result.message}")
-    raise typer.Exit(2 if "unavailable" in outcomes else 1 if "differs" in outcomes else 0)
+    if "unavailable" in outcomes:
+        raise typer.Exit(2)
+    raise typer.Exit(1 if "differs" in outcomes else 0)
 
 
 def _load(flags: dict[str, Any]) -> "tuple[Source, Dataset]":

@@ -123,4 +123,6 @@ def without_replaced(inherited: Mapping[str, Any], nearer: Mapping[str, Any]) ->
 def _shown(value: Any) -> str:
     if isinstance(value, dict):
         return " ".join(f"{key} {_shown(item)}" for key, item in value.items() if item is not None)
-    return "unset" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if value is None:
+        return "unset"
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -94,16 +94,19 @@ def _sources_by_file(
     levels: list[tuple[DatasetEntry, ...]] = []
     places: dict[str, Place] = {}
     for level, file in enumerate(chain):
-        entries, own = file.own.values.get("datasets"), Mistakes(file.own)
+        entries = file.own.values.get("datasets")
+        listed = entries if isinstance(entries, list) else []
+        own = Mistakes(file.own)
         context = {"folder": file.folder, "inherited": _folders(chain[:level])}
         sources: dict[str, DatasetEntry] = {}
-        for index, entry in enumerate(entries if isinstance(entries, list) else ()):
+        for index, entry in enumerate(listed):
             with own.at("datasets", index):
                 source = DatasetEntry.model_validate(entry, context=context)
                 if source.in_catalogue:
                     catalogue.require(source.name, source.catalogue)
                 members = catalogue.expand(source.name, source.catalogue)
-                for name in members if source.in_catalogue else [source.name]:
+                names = members if source.in_catalogue else (source.name,)
+                for name in names:
                     if name in sources:
                         advice = "Remove one, or give each its own `name`."
                         own.add(("datasets", index), f'there are two data sets called "{name}". {advice}')

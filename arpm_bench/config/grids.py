@@ -143,7 +143,9 @@ def axis_values(axis: Any) -> Any:
 
 def axis_size(axis: Any) -> int:
     """Count the values of an axis without listing them. A distribution counts as one."""
-    return axis.size if isinstance(axis, Range) else len(axis) if isinstance(axis, list) else 1
+    if isinstance(axis, Range):
+        return axis.size
+    return len(axis) if isinstance(axis, list) else 1
 
 
 def count_points(grid: Axes | Sequence[Axes]) -> int:

@@ -11,6 +11,7 @@ from arpm_bench.config.yaml_file import read_document
 from arpm_bench.data import catalogue
 from arpm_bench.data.source import Source
 from arpm_bench.locations import CONFIGS, PAPERS
+from arpm_bench.text import plural
 from arpm_bench.user_code.modules import gather, is_reserved
 
 SUMMARY = CONFIGS / "reference-summary.json"
@@ -62,10 +63,10 @@ class Paper(BaseModel, frozen=True):
     @property
     def needs(self) -> str:
         """What a full run needs beyond the installation, in a few words."""
-        downloads = (
-            [f"{self.downloads} set{'s' * (self.downloads > 1)} to download"] if self.downloads else []
-        )
-        return ", ".join([*downloads, *self.packages])
+        if not self.downloads:
+            return ", ".join(self.packages)
+        downloads = f"{self.downloads} {plural('set', self.downloads)} to download"
+        return ", ".join([downloads, *self.packages])
 
 
 TALLIES = TypeAdapter(dict[str, Tally])

@@ -121,7 +121,9 @@ def _check_names(method: Method, here: Place, found: Mistakes) -> None:
     for name, parameter in accepted.items():
         variable = parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
         if parameter.default is parameter.empty and not variable and name not in method.params:
-            advice = "Give it under params" + ", where the grid will replace it" * (name in method.varied)
+            advice = "Give it under params"
+            if name in method.varied:
+                advice += ", where the grid will replace it"
             found.add((*here, "params"), f'{kind.__name__} needs the parameter "{name}". {advice}.')
     for name in (name for name in method.params if "__" not in name):
         with found.at(*here, "params", name):

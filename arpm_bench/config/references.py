@@ -18,8 +18,9 @@ def check_references(
 ) -> None:
     """Check all names but those that may be a rival's. The names given include those of extended configs."""
     require = partial(_require, found)
-    for name in () if isinstance(config.curves, bool) else config.curves:
-        require(("curves",), "method", name, methods)
+    if not isinstance(config.curves, bool):
+        for name in config.curves:
+            require(("curves",), "method", name, methods)
     for name, entry in config.methods.items():
         for dataset in entry.per_dataset:
             require(("methods", name, "per_dataset", dataset), "data set", dataset, datasets)
@@ -50,7 +51,9 @@ def check_references(
     for index, claim in enumerate(config.claims):
         here = ("claims", index)
         for name in claim.datasets or ():
-            for member in (name,) if name in datasets else catalogue.expand_among(name, catalogues):
+            if name in datasets:
+                continue
+            for member in catalogue.expand_among(name, catalogues):
                 require((*here, "datasets"), "data set", member, datasets)
 
 
@@ -65,7 +68,9 @@ def check_columns_named(config: Config, methods: Collection[str], found: Mistake
         here = ("claims", index)
         for place, name in _methods_named(claim):
             require((*here, *place), "method", name, methods)
-        for axis in "xy" if claim.spearman else "":
+        if not claim.spearman:
+            continue
+        for axis in ("x", "y"):
             with found.at(*here, "spearman", axis):
                 for name in sorted(names_in(getattr(claim.spearman, axis))):
                     require((*here, "spearman", axis), "method or fact", name, [*methods, *FACTS])

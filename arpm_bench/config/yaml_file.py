@@ -151,7 +151,8 @@ class _Reader:
             if not isinstance(key, yaml.ScalarNode):
                 raise _problem(key, "a key must be text. Put it in quotes")
             if key.value == _MERGE and key.tag == _PLAIN:
-                for other in item.value if isinstance(item, yaml.SequenceNode) else [item]:
+                others = item.value if isinstance(item, yaml.SequenceNode) else [item]
+                for other in others:
                     self._count(other, depth)
                     merged = self._pairs(other, depth + 1) | merged
             elif key.value in own:

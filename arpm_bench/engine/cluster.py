@@ -11,7 +11,7 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from distributed import Client, KilledWorker, Reschedule, SchedulerPlugin, WorkerPlugin, get_worker
 
@@ -20,13 +20,11 @@ from arpm_bench.data.dataset import Dataset
 from arpm_bench.engine.fingerprints import libraries, task_code
 from arpm_bench.engine.packages import package_code
 from arpm_bench.engine.task.task import Failure, Outcome
-from arpm_bench.engine.worker import Surroundings, WorkerPool
+from arpm_bench.engine.worker import Surroundings, Ticket, WorkerPool
 from arpm_bench.engine.worker_process import Order
 from arpm_bench.errors import InputError
 
 log = logging.getLogger(__name__)
-
-Ticket = TypeVar("Ticket")
 
 _CONNECT_SECONDS = 4
 _CONNECTION_ERRORS = (OSError, CancelledError)

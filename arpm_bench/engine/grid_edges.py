@@ -18,8 +18,10 @@ _SHARES = ("subsample", "l1_ratio", "max_features", "max_samples", "colsample_by
 
 def edge_notes(method: Method, winners: Sequence[Point]) -> tuple[str, ...]:
     """Write a note for each numeric parameter whose winner, on most splits, is at an end that could move."""
+    if method.drawn:
+        return ()
     notes = []
-    for name in () if method.drawn else sorted(method.varied):
+    for name in sorted(method.varied):
         values = [point[name] for point in method.points if name in point]
         if not all(type(value) in (int, float) for value in values) or len(set(values)) < _LEAST_VALUES:
             continue

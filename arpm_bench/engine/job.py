@@ -91,10 +91,11 @@ class Job:
     def tasks(self) -> Iterator[tuple[str, Task]]:
         """Yield each task with its key under the job's own: split by split, each with its seeds."""
         earlier = iter(self.earlier)
+        seeds = 1 if self.select == "once" else self.method.seeds
         for split in self._task_splits:
             tuning = self._tuning(split)
             inner = f"-{digest_of(tuning.protocol)[:16]}" if tuning else ""
-            for number in range(1 if self.select == "once" else self.method.seeds):
+            for number in range(seeds):
                 seed = model_seed(self.splits.cv.seed, split.repeat, split.fold, number)
                 known = next(earlier, None)
                 task = Task(

@@ -3,16 +3,13 @@
 from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
-from typing import TypeVar
 
 from loky import cpu_count
 
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.engine.task.task import Failure, Outcome
-from arpm_bench.engine.worker import Surroundings, WorkerPool
+from arpm_bench.engine.worker import Surroundings, Ticket, WorkerPool
 from arpm_bench.engine.worker_process import Order
-
-Ticket = TypeVar("Ticket")
 
 
 class LocalBackend:

@@ -74,7 +74,9 @@ class Runner:
 
         def waiting() -> Iterator[tuple[TaskPlace, Order]]:
             for job in jobs:
-                for place, (key, task) in enumerate(job.tasks() if None in outcomes[job] else ()):
+                if None not in outcomes[job]:
+                    continue
+                for place, (key, task) in enumerate(job.tasks()):
                     if outcomes[job][place] is None and job in failures:
                         self.progress.fail(job)
                     elif outcomes[job][place] is None:

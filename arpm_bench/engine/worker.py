@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 from queue import LifoQueue
-from typing import Any
+from typing import Any, TypeVar
 
 from loky import ProcessPoolExecutor
 
@@ -30,6 +30,8 @@ from arpm_bench.engine.worker_process import Order
 from arpm_bench.user_code.modules import UserCode
 
 Question = Callable[[list[str]], dict[Any, str]]
+Ticket = TypeVar("Ticket")
+"""What a caller hands a backend with an order, and gets back with the result."""
 
 IDLE_SECONDS = 300
 """A worker ends when no run has used it for this long."""

@@ -132,7 +132,7 @@ def read_figures(
 def _matched(
     cells: Sequence[tuple[int, CellKey, T]], path: Path, rows: _Names, columns: _Names, published: Published
 ) -> dict[CellKey, T]:
-    """CellKey each (line or 0, printed names, cell) by the config's names. A rival keeps the paper's."""
+    """Key each (line or 0, printed names, cell) by the config's names. A rival keeps the paper's."""
     matched: dict[CellKey, T] = {}
     places: dict[CellKey, str] = {}
     not_run: dict[str, None] = {}
@@ -151,14 +151,16 @@ def _matched(
             )
         matched[key] = cell
         places[key] = f"on line {line}" if line else "under another spelling"
+    if published.reader:
+        return matched
     have = {name for key in matched for name in key}
     unmatched = {*not_run, *(method for _, method in matched)} - set(columns.labels)
-    for name in [] if published.reader else sorted({*rows.labels, *columns.labels} - have):
+    for name in sorted({*rows.labels, *columns.labels} - have):
         for near in get_close_matches(name, unmatched, 1, 0.7):
             log.warning(
                 '%s: "%s" has no figures. If it is %s, use published.rename.', path, name, quoted(near)
             )
-    if not_run and not published.reader:
+    if not_run:
         log.info(
             "published.subset: left out %s, which the config does not run.", printable(", ".join(not_run))
         )

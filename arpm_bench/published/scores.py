@@ -52,12 +52,10 @@ def read_bare_table(path: Path, choices: Choices) -> PaperTable:
             problem = f"{quoted(entry.text)} mixes fractions with percentages"
             raise InputError(f"{path}:{entry.line}: {problem}. Write all in one unit.")
     _warn_of_summaries(table, choices)
-    # Two spellings of one name would split its figures between two rows or columns.
-    for names in (table.datasets, table.methods) if len(firsts) < _frame(table).size else ():
-        spellings: dict[str, str] = {}
-        for name in names:
-            if (first := spellings.setdefault(plain_spelling(name).rstrip("."), name)) != name:
-                log.warning("%s: %s and %s are read as two names.", path, quoted(first), quoted(name))
+    has_gaps = len(firsts) < _frame(table).size
+    if has_gaps:
+        _warn_of_spellings(table.datasets, path)
+        _warn_of_spellings(table.methods, path)
     return table
 
 
@@ -85,11 +83,6 @@ def read_directed_scores(path: Path, choices: Choices | None = None, lower_is_be
     return Scores(_frame(table), lower, metrics)
 
 
-def read_scores(path: Path, choices: Choices | None = None, lower_is_better: bool = False) -> pd.DataFrame:
-    """Read scores as they are printed, with the data sets in the rows and NaN for none."""
-    return read_directed_scores(path, choices, lower_is_better).figures
-
-
 def table_or_listing(path: Path, choices: Choices) -> str:
     """Give the table as CSV. Of a PDF with several, and no option to choose by, give their list."""
     try:
@@ -107,8 +100,11 @@ def wide_csv(table: PaperTable, *, whole: bool = False) -> str:
     for entry in table.entries:
         text = "-" if whole else ""
         if numbers := entry.numbers:
-            spread = "" if numbers.sd is None else f" ± {numbers.sd:f}"
-            text = f"{numbers.mean:f}" + (spread + "%" * numbers.percent_sign if whole else "")
+            text = f"{numbers.mean:f}"
+            if whole and numbers.sd is not None:
+                text += f" ± {numbers.sd:f}"
+            if whole and numbers.percent_sign:
+                text += "%"
         rows.setdefault(entry.dataset, {})[entry.method] = text
     frame = pd.DataFrame(list(rows.values()), list(rows), table.methods)
     frame = frame.rename(index=_guarded, columns=_guarded)
@@ -130,11 +126,22 @@ def _guarded(name: str) -> str:
     return printable(f"'{name}" if _FORMULA.match(name) else name)
 
 
+def _warn_of_spellings(names: list[str], path: Path) -> None:
+    """Two spellings of one name would split its figures between two rows or columns."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        first = spellings.setdefault(plain_spelling(name).rstrip("."), name)
+        if first != name:
+            log.warning("%s: %s and %s are read as two names.", path, quoted(first), quoted(name))
+
+
 def _warn_of_summaries(table: PaperTable, choices: Choices) -> None:
     """Whatever they are called, the last rows may hold the means or the mean ranks of those above."""
     complete = _frame(table).dropna()
     count = len(table.methods)
-    for index in range(max(len(complete) - 3, 3), len(complete) if count > 1 else 0):
+    if count < 2:
+        return
+    for index in range(max(len(complete) - 3, 3), len(complete)):
         name, row = complete.index[index], complete.iloc[index]
         places = max(decimals(e.numbers.mean) for e in table.entries if e.numbers and e.dataset == name)
         slack = 1.001 * 10**-places

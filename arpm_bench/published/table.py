@@ -18,7 +18,7 @@ from arpm_bench.published.reading.outline import find_outline
 from arpm_bench.published.reading.selection import select
 from arpm_bench.published.reading.spreads import join_spreads
 from arpm_bench.published.reading.wide import add_wide
-from arpm_bench.text import printable
+from arpm_bench.text import plural, printable
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,8 @@ def _read(grid: CellGrid, path: Path, choices: Choices) -> PaperTable:
     used = {name for entry in entries for name in (entry.dataset, entry.method)}
     unread = account_for_lines(matrix, outline.unread, grid.outside, used, choices)
     if not choices.config:  # A config may serve several printings of a table, but a flag is then a slip.
-        labels += [cell for block in outline.blocks for row in block.header for cell in filled(row.cells)]
+        header_rows = [row for block in outline.blocks for row in block.header]
+        labels += [cell for row in header_rows for cell in filled(row.cells)]
         labels += [" ".join(filled(both)) for levels in names[:2] for both in matrix.combinations(levels)]
         if name := next((name for name in (*choices.ignore, *choices.keep) if name not in labels), None):
             flag = "--keep" if name in choices.keep else "--ignore"
@@ -110,4 +111,4 @@ def _log(table: PaperTable, matrix: Matrix, names: Names, choices: Choices) -> N
 
 def _count(names: list[str], kind: str) -> str:
     examples = ", ".join(names if len(names) < 4 else [names[0], "...", names[-1]])
-    return f"{len(names)} {kind}{'s' * (len(names) != 1)} ({examples})"
+    return f"{len(names)} {plural(kind, len(names))} ({examples})"

@@ -68,13 +68,18 @@ def _in_unit(
     least, most = (0, 100) if complement else metric.bounds
     for key, (entry, numbers) in cells.items():
         is_percent = numbers.percent_sign or not fractions
-        shift = 0 if is_percent == metric.percent else -2 if is_percent else 2
+        if is_percent == metric.percent:
+            shift = 0
+        elif is_percent:
+            shift = -2
+        else:
+            shift = 2
         # Decimal, so that 0.831 becomes 83.1 and not 83.09999999999999.
         mean = numbers.mean.scaleb(shift)
         if not least <= mean <= most:
             raise InputError(
                 f'{table.path}:{entry.line}: "{entry.text}" ({entry.dataset}, {entry.method}) reads as '
-                f"{float(mean):.4g}{'%' * metric.percent}, outside {least} to {most}. "
+                f"{float(mean):.4g}{metric.unit}, outside {least} to {most}. "
                 "Correct it, or check published.unit."
             )
         sd = None if numbers.sd is None else float(numbers.sd.scaleb(shift))

@@ -108,15 +108,10 @@ def _picture(found: Explanation) -> TextTable:
         standing = "" if found.cause and fit.standing == "lead" else fit.standing
         name = Styled(fit.name, bold=standing == "cause")
         rows.append([name, number(fit.distance, 2), _strip(found.gaps(fit)), standing])
-        for seed in found.seeds if fit is found.configured else ():
-            rows.append(
-                [
-                    Styled("  another seed", tone="aside"),
-                    number(seed.distance, 2),
-                    _strip(found.gaps(seed)),
-                    "",
-                ]
-            )
+        if fit is found.configured:
+            label = Styled("  another seed", tone="aside")
+            for seed in found.seeds:
+                rows.append([label, number(seed.distance, 2), _strip(found.gaps(seed)), ""])
     first, *others = (f"{tick:+}" if tick else "0" for tick in range(1 - _REACH, _REACH, 2))
     scale = first.rjust(_STEPS + 2) + "".join(tick.rjust(2 * _STEPS) for tick in others)
     return _Picture(["Reading", "Distance", scale, ""], rows, "lrll")
@@ -192,7 +187,8 @@ def _conclusion(found: Explanation) -> str:
         )
     if found.leads:
         fit, others = found.reading(found.leads[0]), found.leads[1:]
-        more = f"; {listed(others)} {'is another' if len(others) == 1 else 'are others'}" if others else ""
+        are_others = "is another" if len(others) == 1 else "are others"
+        more = f"; {listed(others)} {are_others}" if others else ""
         return (
             f"No cause is shown among {tried}: {_described(fit)} mends {_sets(found, fit.mends)}, "
             f"but is only a lead, as {_doubt(found, fit)}{more}."

@@ -152,7 +152,8 @@ class Printer:
             if not sign.encode(encoding, "ignore"):
                 text = text.replace(sign, plain)
         text = text.encode(encoding, "backslashreplace").decode(encoding)
-        style = f"{'bold ' * entry.bold}{_COLOURS.get(entry.tone, '')}"
+        colour = _COLOURS.get(entry.tone, "")
+        style = f"bold {colour}" if entry.bold else colour
         return Text(text, style, overflow="fold")
 
 

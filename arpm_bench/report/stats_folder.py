@@ -66,7 +66,8 @@ def _scores_latex(long: pd.DataFrame, ranking: Ranking) -> str:
     lines = []
     for (metric, sign), own in groups:
         direction = "higher is better" if sign > 0 else "lower is better"
-        heading = f"{metric} {'↑' if sign > 0 else '↓'}" if metric else direction.capitalize()
+        arrow = "↑" if sign > 0 else "↓"
+        heading = f"{metric} {arrow}" if metric else direction.capitalize()
         needed = _decimals_needed(own["figure"].dropna())
         for dataset, row in own.groupby("dataset", sort=False):
             cells = _cells(dict(zip(row["method"], row["figure"], strict=True)), sign, needed)

@@ -73,8 +73,9 @@ def print_results(
         for grid in grids_of(results):
             if best_points and grid.method == table.methods[0]:
                 printer.section(best_points_section(results, table, grid))
-        for section in [] if best_points else summary_sections(results):
-            printer.section(section)
+        if not best_points:
+            for section in summary_sections(results):
+                printer.section(section)
         _print_claims(printer, results)
     if notes := _notes(results, verbose, most_remarks=1 if best_points else _MOST_REMARKS):
         printer.gap()
@@ -130,8 +131,10 @@ def _print_scores(printer: Printer, table: ScoreTable, asides: Asides, tolerance
     for verdict in table.verdicts:
         sign = Styled(f"{verdict.sign} ", tone=verdict.tone)
         printer.line(Styled(f"{verdict.words}: {verdict.meaning}", tone="aside"), sign)
-    for line in filter(None, [tolerance, table.marks_legend if in_full else ""]):
-        printer.line(Styled(line, tone="aside"))
+    if tolerance:
+        printer.line(Styled(tolerance, tone="aside"))
+    if in_full and table.marks_legend:
+        printer.line(Styled(table.marks_legend, tone="aside"))
 
 
 class _Padding:
@@ -150,8 +153,15 @@ class _Padding:
         return Styled(text + self._tail("", "", ""), tone="aside")
 
     def _tail(self, sd: str, mark: str, sign: str) -> str:
-        spread = f" {'±' if sd else ' '} {sd:<{self._sd}}" if self._sd else ""
-        return spread + (f" {mark:1}" if self._has_marks else "") + (f" {sign:1}" if self._has_signs else "")
+        tail = ""
+        if self._sd:
+            plus_minus = "±" if sd else " "
+            tail += f" {plus_minus} {sd:<{self._sd}}"
+        if self._has_marks:
+            tail += f" {mark:1}"
+        if self._has_signs:
+            tail += f" {sign:1}"
+        return tail
 
 
 def _beside(table: ScoreTable, asides: Asides, padding: _Padding) -> TextTable:

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from arpm_bench.text import value_text
+from arpm_bench.text import plural, value_text
 
 _JOINTS = re.compile(r"(?<=[._+])(?=[A-Za-z])|(?<==)|(?<=\w)(?=\()|(?<=[a-z]{3}|[A-Z]{3})(?=[A-Z][a-z]{2})")
 
@@ -53,7 +53,7 @@ def p_value(p: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {plural(noun, count)}"
 
 
 def out_of(count: int, total: int, noun: str) -> str:

@@ -135,11 +135,13 @@ def _files_in(folder: Path) -> list[str]:
     if study.is_dir() and not study.is_symlink():
         paths.remove(study)
         paths += [path for path in study.rglob("*") if path.is_symlink() or not path.is_dir()]
-    return sorted(
-        path.relative_to(folder).as_posix() + "/" * path.is_dir()
-        for path in paths
-        if path.name not in (STAGING, LOCK, *_FILE_MANAGERS)
-    )
+    names = []
+    for path in paths:
+        if path.name in (STAGING, LOCK, *_FILE_MANAGERS):
+            continue
+        name = path.relative_to(folder).as_posix()
+        names.append(f"{name}/" if path.is_dir() else name)
+    return sorted(names)
 
 
 def _is_of_study(name: str) -> bool:

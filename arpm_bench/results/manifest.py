@@ -321,7 +321,8 @@ def _derive_protocol(dataset: DatasetRecord, cv: StoredProtocol, metric: Metric)
         dataset.count = cv.folds * cv.repeats
         dataset.test_rows = rows / cv.folds
         repeats = f"{cv.repeats} x " if cv.repeats > 1 else ""
-        dataset.protocol = f"{repeats}{cv.folds}-fold {'stratified ' * cv.stratified}cross-validation"
+        stratified = "stratified " if cv.stratified else ""
+        dataset.protocol = f"{repeats}{cv.folds}-fold {stratified}cross-validation"
     else:
         dataset.kind = "leave-one-out"
         dataset.pooled = metric.row_term is None

@@ -7,7 +7,7 @@ from scipy import stats
 
 from arpm_bench.analysis.ranking import nemenyi_cd, rank_methods
 from arpm_bench.errors import InputError
-from arpm_bench.published.scores import read_scores
+from arpm_bench.published.scores import read_directed_scores
 
 
 def random_table(n, k, seed=0):
@@ -23,7 +23,7 @@ def random_table(n, k, seed=0):
     ],
 )
 def test_demsars_example(outside, name, ranks, statistics):
-    table = read_scores(outside / f"statistics/{name}.csv")
+    table = read_directed_scores(outside / f"statistics/{name}.csv").figures
     found = rank_methods(-table if name.endswith("ranks") else table)
     assert list(found.mean_ranks.values()) == pytest.approx(ranks, abs=5e-5)
     values = [
@@ -36,7 +36,7 @@ def test_demsars_example(outside, name, ranks, statistics):
 
 
 def test_demsars_wilcoxon_and_a_hole(outside):
-    table = read_scores(outside / "statistics/demsar2006.csv")
+    table = read_directed_scores(outside / "statistics/demsar2006.csv").figures
     pair = rank_methods(table).pairs[0]
     assert (pair.second, pair.wilcoxon_t, pair.wins, pair.ties, pair.losses) == ("C4.5+m", 12, 2, 2, 10)
     table.iloc[1, 2] = math.nan

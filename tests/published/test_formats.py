@@ -9,7 +9,7 @@ import pytest
 
 from arpm_bench.errors import InputError
 from arpm_bench.published.choices import Choices
-from arpm_bench.published.scores import read_bare_table, read_scores, wide_csv
+from arpm_bench.published.scores import read_bare_table, read_directed_scores, wide_csv
 
 CLEAN = "dataset,kNN,SVM\niris,95.1,96.3\nbreast cancer,97.0,-\n"
 SPREADS = "dataset,kNN,SVM\niris,95.1 ± 1.2,96.3 ± 0.4\n"
@@ -104,7 +104,7 @@ def test_random_tables_come_back_from_every_text_format(tmp_path, seed):
         printed.to_csv(index=False, sep="\t"),
     ):
         (tmp_path / "t").write_text(text, encoding="utf-8")
-        assert read_scores(tmp_path / "t").to_dict() == frame.to_dict()
+        assert read_directed_scores(tmp_path / "t").figures.to_dict() == frame.to_dict()
 
 
 def test_names_of_several_words_in_pasted_text(clean):
@@ -151,13 +151,13 @@ def test_a_workbook_with_merged_cells_and_percentages(tmp_path):
     other.append(["iris", 3])
     book.save(path)
     with pytest.raises(InputError, match=r'2, "Times".*--table 1'):
-        read_scores(path)
+        read_directed_scores(path)
     table = read_bare_table(path, Choices(table="sheet", part=["acc"]))
     assert wide_csv(table, whole=True) == "dataset,kNN,SVM\niris,95.1%,7%\n"
     sheet["C4"] = "=1/2"
     book.save(path)
     with pytest.raises(InputError, match="C4 has no saved result"):
-        read_scores(path)
+        read_directed_scores(path)
 
 
 @pytest.mark.parametrize("write", ["to_latex", "to_csv", "to_excel"])
@@ -169,8 +169,9 @@ def test_what_pandas_writes_with_two_levels(tmp_path, write, turned):
     path = tmp_path / "t.xlsx"
     getattr(frame.T if turned else frame, write)(path)
     with pytest.raises(InputError, match="--part accuracy"):
-        read_scores(path)
-    assert read_scores(path, Choices(part=["F1"])).to_dict() == frame.xs("F1", axis=1, level=1).to_dict()
+        read_directed_scores(path)
+    scores = read_directed_scores(path, Choices(part=["F1"])).figures
+    assert scores.to_dict() == frame.xs("F1", axis=1, level=1).to_dict()
 
 
 @pytest.mark.parametrize(
@@ -208,8 +209,8 @@ def test_real_latex_tables(outside, name, asked, options):
     expected = json.loads(path.with_name("expected.json").read_text())[name]
     if asked:
         with pytest.raises(InputError, match=asked):
-            read_scores(path)
-    scores = read_scores(path, Choices(**options))
+            read_directed_scores(path)
+    scores = read_directed_scores(path, Choices(**options)).figures
     assert scores.shape == (expected["datasets"], expected["methods"])
     for index, key in ((0, "first_row"), (-1, "last_row")):
         assert {"name": scores.index[index], "scores": scores.iloc[index].tolist()} == expected[key]
@@ -227,5 +228,5 @@ def test_real_latex_tables(outside, name, asked, options):
     ],
 )
 def test_tables_from_other_programs(outside, name, shape):
-    scores = read_scores(outside / "tables" / name)
+    scores = read_directed_scores(outside / "tables" / name).figures
     assert (scores.shape, scores.index[0].lower()) == (shape, "iris")

@@ -10,7 +10,7 @@ from PIL import Image
 from arpm_bench.errors import InputError
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.formats.pdf.document import MAX_PAGES
-from arpm_bench.published.scores import read_bare_table, read_scores, table_or_listing, wide_csv
+from arpm_bench.published.scores import read_bare_table, read_directed_scores, table_or_listing, wide_csv
 from tests.published.typeset import outcome, typeset, typeset_paper
 
 needs_pdflatex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="needs pdflatex")
@@ -115,7 +115,7 @@ def test_tables_are_listed_and_the_caption_gives_the_direction(paper, caplog):
     assert (len(listing), listing[4]) == (10, '5, "Test error" on page 3')
     with pytest.raises(InputError, match="--table 1"):
         table_or_listing(paper, Choices(page=1))
-    read_scores(paper, Choices(table="5"))
+    read_directed_scores(paper, Choices(table="5"))
     assert "--lower-is-better" in caplog.text
 
 
@@ -123,18 +123,18 @@ def test_what_is_no_readable_pdf_is_refused(tmp_path):
     path = tmp_path / "p.pdf"
     Image.new("L", (60, 80)).save(path)
     with pytest.raises(InputError, match="Page 1 is scanned"):
-        read_scores(path)
+        read_directed_scores(path)
     with pytest.raises(InputError, match="the pages are 1 to 1"):
-        read_scores(path, Choices(page=2))
+        read_directed_scores(path, Choices(page=2))
     path.write_bytes(path.read_bytes()[:100])
     with pytest.raises(InputError, match="not a readable PDF"):
-        read_scores(path)
+        read_directed_scores(path)
     document = pypdfium2.PdfDocument.new()
     for _ in range(MAX_PAGES + 1):
         document.new_page(100, 100)
     document.save(path)
     with pytest.raises(InputError, match="Give --page"):
-        read_scores(path)
+        read_directed_scores(path)
 
 
 @pytest.mark.parametrize(("number", "part"), [("1.6", []), ("V", []), ("IV", ["all"])])
@@ -143,7 +143,7 @@ def test_real_papers(outside, number, part):
     expected = next(
         case for case in json.loads((folder / "expected.json").read_text()) if case["table"] == number
     )
-    scores = read_scores(folder / expected["file"], Choices(table=number, part=part))
+    scores = read_directed_scores(folder / expected["file"], Choices(table=number, part=part)).figures
     assert scores.shape == (expected["datasets"], expected["methods"])
     for index, key in ((0, "first_row"), (-1, "last_row")):
         assert {"name": scores.index[index], "scores": scores.iloc[index].tolist()} == expected[key]
@@ -151,4 +151,4 @@ def test_real_papers(outside, number, part):
 
 def test_a_real_table_with_figures_in_its_headings_is_refused_with_its_grid(outside):
     with pytest.raises(InputError, match=r"(?s)is not a figure.*Ada\.MH +\| 3\.0 \(0\.3\)"):
-        read_scores(outside / "tables" / "pdf" / "c.pdf")
+        read_directed_scores(outside / "tables" / "pdf" / "c.pdf")

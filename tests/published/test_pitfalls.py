@@ -7,7 +7,7 @@ import pytest
 
 from arpm_bench.errors import InputError
 from arpm_bench.published.choices import Choices
-from arpm_bench.published.scores import read_directed_scores, read_scores
+from arpm_bench.published.scores import read_directed_scores
 
 CLEAN = "dataset,SVM,kNN\niris,95.1,96.3\nwine,70.5,71.5\n"
 ROWS = r"Data set & SVM & kNN \\ iris & 95.1 & 96.3 \\ wine & 70.5 & 71.5 \\"
@@ -196,14 +196,14 @@ def test_workbooks_of_other_kinds(tmp_path):
     book.active.merge_cells("E1:F1")
     book.save(path)
     rewritten(path, b"schemas.openxmlformats.org/spreadsheetml/2006/", b"purl.oclc.org/ooxml/spreadsheetml/")
-    assert read_scores(path).to_dict("index") == {"iris": {"A": 1.5, "B": 2.5}}
+    assert read_directed_scores(path).figures.to_dict("index") == {"iris": {"A": 1.5, "B": 2.5}}
     rewritten(path, b"E1:F1", b"E1:Z1048576")
     with pytest.raises(InputError, match="cells are merged"):
-        read_scores(path)
+        read_directed_scores(path)
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("word/document.xml", "")
     with pytest.raises(InputError, match="Save it as a web page"):
-        read_scores(path)
+        read_directed_scores(path)
 
 
 ARXIV = """<html><body><table class="ltx_equation ltx_eqn_table"><tr><td>a</td><td>1</td></tr>
@@ -235,7 +235,9 @@ def test_a_web_page_has_the_papers_numbers(clean):
 @pytest.mark.parametrize("name", ["mlr3.csv", "amlb.csv", "wide.html", "printed-frame.txt"])
 def test_what_other_programs_write(outside, name):
     folder = outside / "tables" / "made-up"
-    assert read_scores(folder / name, Choices()).to_dict() == read_scores(folder / "truth.csv").to_dict()
+    found = read_directed_scores(folder / name, Choices()).figures
+    truth = read_directed_scores(folder / "truth.csv").figures
+    assert found.to_dict() == truth.to_dict()
 
 
 def test_figures_in_place_of_names_draw_a_warning(clean, caplog):

@@ -4,7 +4,7 @@ import pytest
 
 from arpm_bench.errors import InputError
 from arpm_bench.published.choices import Choices
-from arpm_bench.published.scores import read_scores
+from arpm_bench.published.scores import read_directed_scores
 
 SCORES = {"a": {"A": 1.5, "B": -2}, "b": {"A": 300, "B": 4}}
 
@@ -13,7 +13,7 @@ SCORES = {"a": {"A": 1.5, "B": -2}, "b": {"A": 300, "B": 4}}
 def read(tmp_path):
     def read(text, **options):
         (tmp_path / "t.csv").write_text(text, encoding="utf-8")
-        return read_scores(tmp_path / "t.csv", Choices(**options))
+        return read_directed_scores(tmp_path / "t.csv", Choices(**options)).figures
 
     return read
 
@@ -79,5 +79,5 @@ def test_a_heading_with_no_direction_leaves_it_to_the_caption(tmp_path, caplog, 
         r"& \multicolumn{2}{c}{Test} & \multicolumn{2}{c}{Accuracy} \\ Data set & A & B & A & B \\"
         r"iris & 4 & 5 & 96 & 95 \\ wine & 2 & 3 & 98 & 97 \end{tabular}\end{table}"
     )
-    read_scores(path, Choices(part=[part]))
+    read_directed_scores(path, Choices(part=[part]))
     assert ("seems to hold errors" in caplog.text) == warns

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 from arpm_bench.analysis.gate import judge
 from arpm_bench.analysis.ranking import rank_methods
-from arpm_bench.published.scores import read_scores
+from arpm_bench.published.scores import read_directed_scores
 from arpm_bench.report.document import Command, TextTable
 from arpm_bench.report.markdown import render_block, render_markdown
 from arpm_bench.report.sections.provenance import repeat_section
@@ -182,6 +182,6 @@ def test_the_tools_own_tables_read_back(written, tmp_path):
     first_table = re.search(r"(?m)(^\|.*\n)+", (written / "table.md").read_text(encoding="utf-8"))[0]
     (tmp_path / "t.md").write_text(first_table, encoding="utf-8")
     for path in (written, tmp_path / "t.md"):
-        assert read_scores(path).loc["iris"].to_dict() == dict(
+        assert read_directed_scores(path).figures.loc["iris"].to_dict() == dict(
             zip([*made_up.AWKWARD_NAMES, "C"], [91, 70, 80], strict=True)
         )

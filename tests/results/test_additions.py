@@ -40,7 +40,7 @@ def test_a_released_folder_gets_the_new_tables_derived_or_empty():
     assert results.record.datasets["iris"].protocol == "2 x 3-fold stratified cross-validation"
 
 
-def test_a_released_folder_is_still_a_reference(measure):
+def test_a_released_folder_serves_as_a_reference(measure):
     judgement = judge(measure(FORMAT_1 / "study.yaml"), against=read_results(FORMAT_1 / "results"))
     assert [drift.change for drift in judgement.drifts.values()] == pytest.approx([0] * 6)
     assert not [change for change in judgement.changes if change.startswith(("cv.", "NB ", "kNN ", "iris "))]

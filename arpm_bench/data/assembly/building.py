@@ -18,7 +18,7 @@ from arpm_bench.data.source import Source
 from arpm_bench.data.split import Split
 from arpm_bench.data.table import Columns, FileColumn, Part
 from arpm_bench.errors import InputError
-from arpm_bench.text import quoted
+from arpm_bench.text import plural, quoted
 
 log = logging.getLogger(__name__)
 
@@ -178,7 +178,7 @@ def _dropped_rows(table: Columns, target: Target) -> str:
         return ""
     what = "class" if target.classes else "target"
     first = table.place(int(target.present.argmin()))
-    return f"dropped {count} row{'s' * (count > 1)} without a {what}, the first at {first}."
+    return f"dropped {count} {plural('row', count)} without a {what}, the first at {first}."
 
 
 def _groups(table: Columns, column: FileColumn, source: Source) -> NDArray[np.int64]:

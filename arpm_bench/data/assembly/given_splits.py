@@ -90,7 +90,8 @@ def _columns(table: Columns) -> dict[str, FileColumn]:
     """Find the columns by name. Another is refused while it may be meant as `repeat` or `part`."""
     columns: dict[str, FileColumn] = {}
     others = []
-    for column in table.columns if table.named else ():
+    named = table.columns if table.named else ()
+    for column in named:
         if caseless(column.name) in _COLUMNS and caseless(column.name) not in columns:
             columns[caseless(column.name)] = column
         elif not column.ignored:

@@ -131,7 +131,8 @@ def _as_frame(X: Any, name: str) -> pd.DataFrame:
     rows, width = X.shape[0], math.prod(X.shape[1:])
     if not rows or not width:
         raise InputError(f"{name}: X has no {'columns' if rows else 'rows'}. Give it the features.")
-    limits.check_shape(rows, width, f"{name}: X{', as a dense array' * issparse(X)}")
+    what = "X, as a dense array" if issparse(X) else "X"
+    limits.check_shape(rows, width, f"{name}: {what}")
     if isinstance(X, pd.DataFrame | pd.Series):
         return pd.DataFrame(X)
     array = X.toarray() if issparse(X) else X.reshape(rows, width)

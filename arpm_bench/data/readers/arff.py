@@ -210,9 +210,12 @@ def _cells(attribute: Attribute, tokens: tuple[str | None, ...], part: Part) -> 
         else:
             meaning = declared.get(_unquote(token), by_number.get(numerals.parse(token)))
         if meaning is None:
-            wanted = (
-                "a number" if attribute.numeric else "a declared value" if declared else "quoted properly"
-            )
+            if attribute.numeric:
+                wanted = "a number"
+            elif declared:
+                wanted = "a declared value"
+            else:
+                wanted = "quoted properly"
             raise InputError(
                 f"{part.origin}:{part.lines[tokens.index(token)]}: {quoted(token)} in the column "
                 f"{quoted(attribute.name)} is not {wanted}. Correct it, or write ? for a missing value."

@@ -43,7 +43,7 @@ THREADS = min(4, os.cpu_count() or 1)
 
 
 @dataclass(frozen=True)
-class _File:
+class _CsvText:
     """A file's text, and how its lines divide into cells."""
 
     utf8: bytes
@@ -123,7 +123,7 @@ def _in_threads(parse: Callable[[Text], T], blocks: Iterable[Text]) -> Iterator[
             yield block, future.result()
 
 
-def _with_dialect(utf8: bytes, origin: str, suffix: str, options: ReadOptions) -> _File:
+def _with_dialect(utf8: bytes, origin: str, suffix: str, options: ReadOptions) -> _CsvText:
     """Settle the separator, and whether the rules of C4.5 apply, on the first lines."""
     head = ""
     for text, _ in islice(numbered_blocks(utf8, (options.skip or 0) + 1, 2**16), SAMPLE_ROWS):
@@ -132,10 +132,10 @@ def _with_dialect(utf8: bytes, origin: str, suffix: str, options: ReadOptions) -
             break
     clean = c45_cleaner(head, suffix) if options.separator in (None, ",") else None
     separator = options.separator or ("," if clean else delimited.detect_separator(head))
-    return _File(utf8, origin, separator, clean)
+    return _CsvText(utf8, origin, separator, clean)
 
 
-def _sampled_layout(file: _File, options: ReadOptions, size: int) -> tuple[FileLayout, int]:
+def _sampled_layout(file: _CsvText, options: ReadOptions, size: int) -> tuple[FileLayout, int]:
     """Find the layout in the first rows, and how many cells a row has with any empty ones at its end."""
     blocks = ((block, None) for block in file.blocks((options.skip or 0) + 1, size))
     rows: list[delimited.Row] = []
@@ -176,7 +176,7 @@ def _convertible_columns(
 
 
 def _read_columns(
-    file: _File, parser: BlockParser, sample: Sequence[NumberedRow]
+    file: _CsvText, parser: BlockParser, sample: Sequence[NumberedRow]
 ) -> tuple[list[Values], array, bool]:
     """Parse all the data. Return each column's cells, each row's line, and whether the header came again."""
     first_line, first_row = sample[0]
@@ -205,7 +205,7 @@ def _read_columns(
     return [columns[index] for index in sorted(columns)], lines, repeats_header
 
 
-def _most_rows(file: _File, width: int) -> int:
+def _most_rows(file: _CsvText, width: int) -> int:
     """Bound the number of rows, and refuse a table that is clearly over the limit."""
     if len(file.utf8) > limits.MAX_CELLS and file.separator != delimited.BLANKS and file.separator.isascii():
         limits.check_cells(count_byte(file.utf8, file.separator.encode()), file.origin)
@@ -213,7 +213,7 @@ def _most_rows(file: _File, width: int) -> int:
     return min(len(file.utf8) // width + 1, limits.MAX_CELLS // width)
 
 
-def _starts_with_row_name(file: _File, sample: Sequence[NumberedRow]) -> bool:
+def _starts_with_row_name(file: _CsvText, sample: Sequence[NumberedRow]) -> bool:
     """Tell R's row numbers in a file with no header: they are quoted, unlike the numbers beside them."""
     block, _ = next(numbered_blocks(file.utf8, sample[0][0], 2**16))
     mark = re.escape(file.separator) if file.separator != delimited.BLANKS else "[ \t]"

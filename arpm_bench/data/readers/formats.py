@@ -39,7 +39,7 @@ _ONLY_PAIRS = re.compile(r"[^\s,;]++(\s++(qid|\d++):[^\s,;:]*+)++\s*+(#.*)?")
 _APPLIES_TO = {"separator": ("csv",), "header": ("csv", "xlsx"), "skip": ("csv", "xlsx"), "sheet": ("xlsx",)}
 
 
-class _File(NamedTuple):
+class _IdentifiedFile(NamedTuple):
     origin: str
     kind: Kind
     content: bytes
@@ -100,7 +100,9 @@ def _contents(paths: Sequence[Path], member: str | None) -> list[tuple[str, byte
     return contents
 
 
-def _identified(data: bytes, origin: str, options: ReadOptions, within_archive: bool = False) -> _File:
+def _identified(
+    data: bytes, origin: str, options: ReadOptions, within_archive: bool = False
+) -> _IdentifiedFile:
     """Tell a file's format. An archive stands for the one table in it."""
     if not data or data.isspace():
         raise InputError(f"{origin}:1: the file is empty. Save or copy it again.")
@@ -118,9 +120,9 @@ def _identified(data: bytes, origin: str, options: ReadOptions, within_archive: 
                 decompressed(archive.read(member), origin), origin, options, within_archive=True
             )
     if kind is not None and kind not in _TEXT_FORMATS:
-        return _File(origin, kind, data)
+        return _IdentifiedFile(origin, kind, data)
     utf8 = to_utf8(data, origin, options.encoding)
-    return _File(origin, kind or _text_format(utf8, _suffix(origin)), utf8)
+    return _IdentifiedFile(origin, kind or _text_format(utf8, _suffix(origin)), utf8)
 
 
 def _binary_format(data: bytes, origin: str) -> Kind | None:
@@ -159,7 +161,7 @@ def _text_format(utf8: bytes, suffix: str) -> Format:
     return "libsvm" if with_values and _LIBSVM_ROW.match(with_values[0]) else "csv"
 
 
-def _read(file: _File, options: ReadOptions, convert: bool) -> Columns:
+def _read(file: _IdentifiedFile, options: ReadOptions, convert: bool) -> Columns:
     """Call a format's reader. Most runs need none of those whose libraries are slow to import."""
     origin, kind, content = file
     match kind:

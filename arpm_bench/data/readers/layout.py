@@ -12,7 +12,7 @@ from arpm_bench.data.readers.header import gather_evidence, is_header
 from arpm_bench.data.source import ReadOptions
 from arpm_bench.data.table import Columns, FileColumn, Part, Value, Values, numbered
 from arpm_bench.errors import InputError
-from arpm_bench.text import quoted
+from arpm_bench.text import plural, quoted
 
 NumberedRow = tuple[int, Sequence[Value]]
 """A line number and its cells, "" where there is nothing."""
@@ -110,7 +110,7 @@ def squared(rows: Sequence[NumberedRow], width: int, part: Part) -> list[Numbere
         if not _fits(cells, width):
             raise InputError(
                 f"{part.place(line)}: the row {_preview(cells)} has {len(cells)} "
-                f"value{'s' * (len(cells) != 1)}, but other rows have {width}. Correct or delete it, "
+                f"{plural('value', len(cells))}, but other rows have {width}. Correct or delete it, "
                 "quote any value that holds the separator, or set `separator` or `skip`."
             )
     return [row if len(row[1]) == width else (row[0], row[1][:width]) for row in rows]
@@ -177,7 +177,8 @@ def _uncommented(cells: Sequence[Value], width: int) -> Sequence[Value]:
 
 def _lacks_name_for_row_names(rows: Sequence[NumberedRow], width: int, options: ReadOptions) -> bool:
     """Tell whether the first row is a header as R writes it, with nothing above the rows' own names."""
-    (_, first), below = rows[0], [cells[:width] for _, cells in rows[1:] if _fits(cells, width)]
+    _, first = rows[0]
+    below = [cells[:width] for _, cells in rows[1:] if _fits(cells, width)]
     if len(first) != width - 1 or not below or not _all_differ([cells[0] for cells in below]):
         return False
     # Unless it may hold names, the row is merely short.

@@ -49,7 +49,8 @@ def read_libsvm(files: Sequence[tuple[str, str]]) -> Columns:
         parts.append(Part(origin, numbers))
     X = np.zeros((width + 1, len(labels)))
     X[np.asarray(indices), np.repeat(np.arange(len(labels)), lengths)] = values
-    features = [FileColumn(f"x{index}", X[index]) for index in range(0 if 0 in indices else 1, width + 1)]
+    first_index = 0 if 0 in indices else 1
+    features = [FileColumn(f"x{index}", X[index]) for index in range(first_index, width + 1)]
     return Columns((*features, FileColumn("class", np.asarray(labels))), tuple(parts), target="class")
 
 
@@ -93,7 +94,9 @@ def _features(tokens: list[str], place: str) -> dict[int, float]:
 
 def _number(text: str) -> float:
     """Parse what C's strtod reads. Anything else is NaN."""
+    if "_" in text:
+        return math.nan
     try:
-        return math.nan if "_" in text else float.fromhex(text) if "x" in text.lower() else float(text)
+        return float.fromhex(text) if "x" in text.lower() else float(text)
     except (ValueError, OverflowError):
         return math.nan

@@ -27,7 +27,7 @@ from arpm_bench.user_code.objects import find_object
 
 
 @dataclass(frozen=True)
-class Recipe:
+class DatasetRecipe:
     """How one set is made of its original files."""
 
     name: str

@@ -16,7 +16,7 @@ from arpm_bench.data.remote.download_cache import Remote
 from arpm_bench.data.remote.errors import ContentError, TransferError
 from arpm_bench.data.remote.openml_sets import openml_table
 from arpm_bench.data.remote.openml_tasks import openml_task
-from arpm_bench.data.remote.recipes import Recipe
+from arpm_bench.data.remote.recipes import DatasetRecipe
 from arpm_bench.data.remote.shared_archives import from_archive
 from arpm_bench.data.split import Split
 from arpm_bench.data.table import Columns
@@ -25,7 +25,7 @@ from arpm_bench.errors import InputError, UnavailableError
 
 def load_upstream(name: str, local: Path | None, check: Callable[[Dataset], None] | None = None) -> Dataset:
     """Build a set from its original files. `check` raises InputError to refuse the table."""
-    recipe = Recipe.of(name, local)
+    recipe = DatasetRecipe.of(name, local)
     upstream = recipe.upstream
 
     def accepted(dataset: Dataset) -> Dataset:
@@ -55,7 +55,7 @@ def load_upstream(name: str, local: Path | None, check: Callable[[Dataset], None
     return download_cache.obtain(name, remotes, read, advice)
 
 
-def _from_openml(recipe: Recipe) -> tuple[Columns, tuple[Split, ...]]:
+def _from_openml(recipe: DatasetRecipe) -> tuple[Columns, tuple[Split, ...]]:
     """Get the table of an OpenML set or task, and a task's splits."""
     upstream = recipe.upstream
     if upstream.openml is not None:
@@ -76,7 +76,7 @@ def _from_openml(recipe: Recipe) -> tuple[Columns, tuple[Split, ...]]:
 
 def read_cached(name: str) -> Dataset | None:
     """Return a set that does not ship, if the cache has a sound copy. Makes no request."""
-    recipe = Recipe.of(name, None)
+    recipe = DatasetRecipe.of(name, None)
     try:
         dataset = recipe.read(
             [download_cache.downloads_folder() / file for file in recipe.upstream.downloads]
@@ -141,7 +141,7 @@ def _remotes(upstream: Upstream, contents: Catalogue) -> list[Remote]:
     return remotes
 
 
-def _verify(dataset: Dataset, recipe: Recipe) -> None:
+def _verify(dataset: Dataset, recipe: DatasetRecipe) -> None:
     """Refuse a table whose shape or values are not those that the catalogue records."""
     entry, upstream = recipe.entry, recipe.upstream
     require_shape(dataset, entry)

@@ -77,5 +77,6 @@ def _has_figures(grid: CellGrid) -> bool:
 
 
 def _describe(grid: CellGrid) -> str:
-    place = f"page {grid.page}" if grid.page else f"line {grid.rows[0].line if grid.rows else 1}"
+    line = grid.rows[0].line if grid.rows else 1
+    place = f"page {grid.page}" if grid.page else f"line {line}"
     return printable(f'{grid.number}, "{grid.caption[:100]}" on {place}'.replace(' "" ', " "))

@@ -110,8 +110,10 @@ def _macro_text(name: str, tokens: Tokens, undefined: set[str]) -> str:
     groups = []
     while tokens and tokens[0].kind == "group":
         groups.append(tokens.popleft().children)
+    if not groups:
+        return f"\\{name}"
     if not any(groups):
-        return f"\\{name}{' ' * bool(groups)}"
+        return f"\\{name} "
     return f" {' '.join(_text(group, undefined) for group in groups)} "
 
 

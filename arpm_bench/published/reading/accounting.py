@@ -26,7 +26,9 @@ def account_for_labels(matrix: Matrix, names: Names, choices: Choices) -> None:
         if level not in (*names.datasets, *names.methods, *names.metrics, *matrix.chosen) and is_telling:
             which = f"under {quoted(level.heading)}" if level.heading else f"such as {quoted(labels[-1])}"
             matrix.left_out.append(f"the labels {which}")
-    for level in [] if choices.names_all else [*names.datasets, *names.methods]:
+    if choices.names_all:
+        return
+    for level in [*names.datasets, *names.methods]:
         labels = [label for label in matrix.labels(level) if not choices.keeps(label)]
         if level.side == "rows" and 2 * len(means(label for label in labels if "." in label)) > len(labels):
             matrix.warnings.append(f"rows are named by figures, as {quoted(labels[0])}. Are names missing?")
@@ -99,7 +101,9 @@ def account_for_lines(
     if doubtful:
         line, text = doubtful[0]
         more = ", ".join([*(str(line) for line, _ in doubtful[1:10]), "..."][: len(doubtful) - 1])
-        others = f"; nor {'is line' if len(doubtful) == 2 else 'are lines'} {more}" if more else ""
+        others = ""
+        if more:
+            others = f"; nor is line {more}" if len(doubtful) == 2 else f"; nor are lines {more}"
         matrix.warnings.append(f"line {line}, {quoted(text)}, is not read as a row{others}.")
     return unread
 

@@ -149,4 +149,5 @@ def _mean(matrix: Matrix, cells: list[Printed], wanted: int, name: str) -> Print
         return Printed(cells[0].line, "")
     matrix.notes.append("each figure is the mean of its folds or runs")
     places = max(4, *map(decimals, figures))
-    return Printed(cells[0].line, f"{statistics.mean(figures):.{places}f}" + "%" * ("%" in cells[0].text))
+    unit = "%" if "%" in cells[0].text else ""
+    return Printed(cells[0].line, f"{statistics.mean(figures):.{places}f}{unit}")

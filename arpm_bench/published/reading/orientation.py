@@ -114,11 +114,16 @@ def _method_side(
     lead = sum(ahead) - sum(behind)
     by_corner = _by_corner(matrix, down)
     if choices.config:
+        if lead:
+            return by_names
+        if any(ahead):
+            return None
         # If no name is known, either way leads to the message that says so.
-        return by_names if lead else None if any(ahead) else by_corner or "columns"
+        return by_corner or "columns"
     if by_corner is None:
         # Outside a page, data sets are in the rows by custom, and it takes more to doubt that.
-        return by_names if lead >= (_SOME_LEAD if typeset or by_names == "columns" else _CLEAR_LEAD) else None
+        needed = _SOME_LEAD if typeset or by_names == "columns" else _CLEAR_LEAD
+        return by_names if lead >= needed else None
     if by_corner == by_names or not lead:
         return by_corner
     # A corner may head its row and not its column. Only names of data sets may overrule it.
@@ -169,7 +174,8 @@ def _naming(matrix: Matrix, levels: list[Level], of: str, choices: Choices) -> l
         are_names = not all(words.is_measure(label) or not words.plain_name(label) for label in labels)
         are_words = not all(map(is_figure, labels))
         share = _share(matrix, [level], of, choices)
-        return words.heads(level.heading) == of, are_names, share, are_words, len(labels) * (of == "datasets")
+        count = len(labels) if of == "datasets" else 0
+        return words.heads(level.heading) == of, are_names, share, are_words, count
 
     combinations = matrix.combinations(levels)
     if len(levels) == 1 or any(choices.keeps(" ".join(labels)) for labels in combinations if all(labels)):

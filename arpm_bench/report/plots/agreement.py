@@ -121,7 +121,8 @@ def _by_verdict(
 
 def _against_diagonal(metric: Metric, x_words: str, y_words: str, series: Sequence[Series]) -> Scatter:
     """Chart two figures in the metric's unit, on logarithmic axes if the data sets differ in scale."""
-    figures = [figure for one in series for dot in one.dots for figure in (dot.x, dot.y)]
+    dots = [dot for one in series for dot in one.dots]
+    figures = [figure for dot in dots for figure in (dot.x, dot.y)]
     is_wide = not metric.percent and 0 < _LOGARITHMIC_FROM * min(figures) < max(figures)
     labels = axis_label(metric, x_words), axis_label(metric, y_words)
     return Scatter(*labels, tuple(series), diagonal=True, log_x=is_wide)

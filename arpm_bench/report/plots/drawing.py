@@ -82,8 +82,11 @@ def _inline(svg: str) -> str:
     svg = re.sub(r"<style.*?</style>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
 
     def shorten(tag: re.Match[str]) -> str:
-        text = re.sub(r'^<g id="[^"]*"| xmlns(:\w+)?="[^"]*"', lambda m: "<g" * m[0].startswith("<g"), tag[0])
+        text = re.sub(r'^<g id="[^"]*"', "<g", tag[0])
+        text = re.sub(r' xmlns(:\w+)?="[^"]*"', "", text)
         text = re.sub(r"font-family: [^;\"]*;? ?", "", text)
-        return " ".join((text if "scale(" in text else re.sub(r"(\.\d\d)\d+", r"\1", text)).split())
+        if "scale(" not in text:
+            text = re.sub(r"(\.\d\d)\d+", r"\1", text)
+        return " ".join(text.split())
 
     return re.sub(r">\n\s*<", "><", re.sub(r"<[^>]+>", shorten, svg)).strip()

@@ -60,7 +60,10 @@ def time_section(results: Results) -> Section:
 
 
 def seconds_text(seconds: float) -> str:
-    return "-" if math.isnan(seconds) else f"{seconds:,.{2 if seconds >= 1 else 3}f} s"
+    if math.isnan(seconds):
+        return "-"
+    decimals = 2 if seconds >= 1 else 3
+    return f"{seconds:,.{decimals}f} s"
 
 
 def repeat_section(results: Results) -> Section:
