@@ -103,5 +103,6 @@ def test_a_run_stored_without_its_rivals_figures_keeps_its_place(said):
 def test_cells_that_the_test_of_leans_sets_aside_are_counted_and_named(said):
     scores = {name: [80 + i, 70 + i**2 / 4] for i, name in enumerate("abcdef")}
     text = said(made_up.results(scores, published=scores | {"c": [40, 71]}))
-    assert "No column leans, apart from 1 far-off cell:" in text
+    assert "No column leans:" in text
+    assert "That test leaves out 1 far-off cell." in text
     assert "from their column's usual gap: A on c." in text

@@ -86,7 +86,7 @@ def claims_headline(results: Results) -> str:
     text = f"{out_of(holding, len(settled), 'claim')} {'holds' if holding == 1 else 'hold'} when measured"
     if all("published" in findings and findings["published"].settled for findings in settled):
         published = sum(findings["published"].outcome == "holds" for findings in settled)
-        text += f", and {published} on the published figures"
+        text += f", against {published} on the published figures"
     if rest := len(reports) - len(settled):
         text += f"; this run does not settle {rest} more"
     return f"{text}."

@@ -30,9 +30,9 @@ def leans_headline(results: Results) -> str:
     if level:
         size = amount([lean.detectable for lean in level], level[0].relative)
         none = "No other column leans" if parts else "No column leans"
-        wild = sum(len(lean.wild) for lean in level)
-        apart = f", apart from {counted(wild, 'far-off cell')}" if wild else ""
-        parts.append(f"{none}{apart}: a column would have to be off by {size} to show.")
+        parts.append(f"{none}: a column would have to be off by {size} to show.")
+        if wild := sum(len(lean.wild) for lean in level):
+            parts.append(f"That test leaves out {counted(wild, 'far-off cell')}.")
     if untested := [lean.method for lean in leans if not lean.tested]:
         parts.append(f"There are too few data sets to test {listed(untested, 4)}.")
     return " ".join(parts)

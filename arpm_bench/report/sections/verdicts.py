@@ -38,9 +38,9 @@ def deviating_headline(results: Results) -> str:
         return ""
     text = f"{total:,} {'does' if total == 1 else 'do'} not: {tally(far)}."
     standings = Counter(row.standing for row in _readings(results).values())
-    kinds = {"a reading that fits": standings["cause"], "a lead": standings["lead"]}
-    found = [f"{words} for {count}" for words, count in kinds.items() if count]
-    return f"{text} Reruns find {listed(found)}." if found else text
+    kinds = {"fits": standings["cause"], "might explain": standings["lead"]}
+    found = [f"{words} {count}" for words, count in kinds.items() if count]
+    return f"{text} Another reading of the paper {listed(found)} of those." if found else text
 
 
 def tolerance_rule(results: Results) -> str:
