@@ -10,12 +10,12 @@ from arpm_bench.report.wording import number, signed
 from scripts.side_studies import RECOVERY
 
 _LAYER_STATEMENTS = {
-    "hypothesis 1": "Hypothesis 1, by the linear SVM on the input: rho over data sets",
-    "weakest layer": "Hypothesis 1 as stated: median rho of the weakest earlier layer with layer 10",
-    "recovering": f"Models whose layer 10 beats their weakest layer by over {RECOVERY} points, in percent",
-    "hypothesis 2 as computed": "Hypothesis 2 as computed: rho over data sets",
-    "hypothesis 2 as worded": "Hypothesis 2 as worded: rho over data sets",
-    "last layer alone": "The last layer's output alone, against all of them: mean gain in points",
+    "hypothesis 1": "Hypothesis 1 as the paper tests it: rho with the linear SVM, over the data sets",
+    "weakest layer": "Hypothesis 1 as worded: rho between layer 10 and the weakest layer before it",
+    "recovering": f"Percent of models whose layer 10 is over {RECOVERY} points above their weakest layer",
+    "hypothesis 2 as computed": "Hypothesis 2 as computed: rho over the data sets",
+    "hypothesis 2 as worded": "Hypothesis 2 as worded: rho over the data sets",
+    "last layer alone": "Mean gain in points from using only the latest layer's output",
 }
 
 
@@ -29,7 +29,7 @@ def toys(study: dict[str, Any]) -> Sequence[Block]:
         return f"{run['separating']} of {run['runs']} (best: {number(run['best'])}%)"
 
     rows = [[toy, TOYS[toy].paper, *map(tally, runs)] for toy, runs in study.items()]
-    return [TextTable(["Points", "The paper says", "One copy of the columns", "Three copies"], rows, "llrr")]
+    return [TextTable(["Problem", "The paper says", "One copy of the columns", "Three copies"], rows, "llrr")]
 
 
 def explained(study: dict[str, Any]) -> Sequence[Block]:
@@ -65,9 +65,9 @@ def causes(study: list[dict[str, Any]]) -> Sequence[Block]:
         "Method",
         "Reading",
         "Published",
-        "T",
+        "Tolerance",
         "Measured",
-        "Seeds",
+        "Range over four seeds",
         "With the reading",
         "Outcome",
     ]
@@ -97,7 +97,8 @@ def footnote(study: dict[str, Any]) -> Sequence[Block]:
         [source.capitalize(), f"{found['worse']} of {found['sets']}", signed(found["mean"])]
         for source, found in study.items()
     ]
-    return [TextTable(["Figures", "Sets where random is worse", "Mean difference"], rows, "lrr")]
+    header = ["Figures", "Sets where the random model is worse", "Its mean gain over R2_1+SVM, in points"]
+    return [TextTable(header, rows, "lrr")]
 
 
 WRITERS: dict[str, Callable[[Any], Sequence[Block]]] = {
