@@ -66,7 +66,7 @@ def margins_headline(_: str) -> Sequence[Block]:
         f"leads a rival. Our figures support {support['supported']}, contradict {support['contradicted']} "
         f"and leave {support['inconclusive']} inconclusive. Of {cells} published figures, {reproduced} "
         f"reproduce ({reproduced / cells:.0%}). That test is lenient: {swapped_share(list(tallies())):.0%} "
-        "would also pass with our figure for another method of the same table."
+        "would still pass if set against our figure for a different method on the same data set."
     ]
 
 

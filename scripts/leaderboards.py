@@ -133,8 +133,8 @@ def forest_agreement(folder: str) -> Sequence[Block]:
     gaps = (errors["mean"] / errors["published"] - 1).abs()
     equal = errors["mean"].map("{:.6g}".format) == errors["published"].map("{:.6g}".format)
     return [
-        f"Of {len(gaps)} errors, {equal.sum()} equal the authors' to six significant digits. "
-        f"The others are within {gaps.max():.3%}."
+        f"On {equal.sum()} of the {len(gaps)} tasks, our error equals the authors' to six significant "
+        f"digits. The others are within {gaps.max():.3%}."
     ]
 
 

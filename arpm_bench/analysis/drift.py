@@ -72,7 +72,7 @@ def check_drift(metric: Metric, cell: SummaryRow, drift: Drift | None, allow_bet
     change = f"{drift.change:+.3g}"
     if not within(drift.change, noise):
         change += " (better)" if is_better else " (worse)"
-    finding = f"measured {mean}, reference {reference}, drift {change}, tolerance {drift.limit:.3g}"
+    finding = f"measured {mean}, reference {reference}, drift {change}, limit {drift.limit:.3g}"
     if within(drift.change, drift.limit + noise) or (allow_better and is_better):
         return check_on("reference", cell, finding)
     advice = "Look at what differs between the runs. If the change is meant, make the reference again."

@@ -84,7 +84,7 @@ class MethodEntry(ConfigModel):
     params: dict[str, Any] = {}
     """Fixed parameters. A value may itself be {estimator: ..., params: ...} or {object: ...}."""
     input: Literal["prepared", "raw"] | None = None
-    """raw is the table as read, with its own labels. The default is prepared; raw for a live estimator."""
+    """raw is the table as read. It is the default only for a live estimator that has no `scale`."""
     scale: Literal["standard", "minmax", "none"] = "none"
     """Scaling of prepared input, fitted on the training rows; minmax is to [-1, 1]."""
     grid: Grid = {}

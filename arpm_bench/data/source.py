@@ -167,7 +167,7 @@ class Source(ReadOptions):
     classes: dict[ClassName, ClassName] = Field(default_factory=dict)
     """New names for classes. Those that get the same name are merged."""
     positive: ClassName | None = None
-    """The class that ROC AUC and average precision look for."""
+    """The class that ROC AUC, average precision, F1, precision and recall look for."""
     expect: dict[Literal["N", "d", "K", "M"], int] = Field(default_factory=dict)
     """Facts that the data must have."""
 

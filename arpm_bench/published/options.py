@@ -16,9 +16,9 @@ class Published(TableSource):
     source: str | None = None
     """Where the figures come from, as reports should say it."""
     values: Literal["accuracy", "error"] | None = None
-    """Whether the figures are scores or error rates."""
+    """accuracy if the figures are scores, and error if they are error rates."""
     unit: Literal["percent", "fraction"] | None = None
-    """Inferred when that is unambiguous."""
+    """percent (83.1) or fraction (0.831). It is inferred when that is unambiguous."""
     column: Name | None = None
     """In a long table with several columns of figures, the one to read."""
     dataset_column: Name | None = None
@@ -28,7 +28,7 @@ class Published(TableSource):
     decimal: Literal[".", ","] | None = None
     """The decimal mark. The other one may then group thousands."""
     methods_in: Literal["rows", "columns"] | None = None
-    """In a wide table; inferred from the names."""
+    """rows or columns: where a wide table has its methods. It is inferred from the names."""
     table: Name | None = None
     """In a file with several tables or sheets, the number or the name of the one to read."""
     page: Count | None = None
@@ -46,7 +46,7 @@ class Published(TableSource):
     subset: bool = False
     """Whether the config runs only some of the table's data sets. The others are left out, and named."""
     anchor: Name | None = None
-    """The method whose Elo is 1,000. By default that is the mean."""
+    """The method whose Elo is 1,000. Without one, the mean Elo is 1,000."""
     not_comparable: dict[Name, str] = {}
     """Data sets whose published figures come from other data, each with the reason."""
     tolerance: Tolerance | dict[Name, Tolerance] | None = None

@@ -25,7 +25,7 @@ class TableSource(ConfigModel):
     """Where a published table is."""
 
     path: FilePath | None = None
-    """CSV, Markdown, LaTeX, PDF, xlsx, Weka's output, or text copied from a PDF. It wins over `url`."""
+    """CSV, Markdown, LaTeX, PDF, HTML, xlsx, Weka's output, or text copied from a PDF. It wins over `url`."""
     url: Url | None = None
     """The address of the table, which is downloaded once. Needs `checksum` or `content`."""
     checksum: Checksum | None = None
@@ -37,7 +37,7 @@ class TableSource(ConfigModel):
     reader: FilePath | None = None
     """A Python file whose read(text) yields a mapping with dataset, method and figure for each cell."""
     benchmark: Benchmark = Benchmark()
-    """What `rank` says of the table."""
+    """Words for the output of `rank`: the benchmark's name, a caveat, and its well-known methods."""
 
     @model_validator(mode="before")
     @classmethod

@@ -168,9 +168,7 @@ def _what_was_run(found: Audit) -> list[str]:
         sentences.append(f"The stand-ins for the paper's rivals were: {'; '.join(stand_ins)}.")
     if found.reruns.judged:
         figures = out_of(found.reruns.reproduced, found.reruns.judged, "published figure")
-        caveat = (
-            ", within a tolerance that fewer splits than the config's can widen" if found.departures else ""
-        )
+        caveat = " (I used other splits, and fewer can widen the tolerance)" if found.departures else ""
         sentences.append(f"The reruns reproduce {figures}{caveat}.")
     return sentences
 

@@ -54,7 +54,7 @@ def print_results(
     """Print the answer, the tables, and the claims in a line each; with `verbose`, all that the page has.
 
     The answer is given again at the end if it has scrolled away.
-    `best_points` adds those of the first method, and `drifts` each cell's figure in a reference run.
+    `best_points` adds those of the largest grid, and `drifts` each cell's figure in a reference run.
     """
     printer, table = Printer(file), score_table(results)
     printer.line(Styled(title(results), bold=True))
@@ -70,12 +70,9 @@ def print_results(
     if verbose:
         _print_details(printer, results, table)
     else:
-        for grid in grids_of(results):
-            if best_points and grid.method == table.methods[0]:
-                printer.section(best_points_section(results, table, grid))
-        if not best_points:
-            for section in summary_sections(results):
-                printer.section(section)
+        sections = _best_points(results, table) if best_points else summary_sections(results)
+        for section in sections:
+            printer.section(section)
         _print_claims(printer, results)
     if notes := _notes(results, verbose, most_remarks=1 if best_points else _MOST_REMARKS):
         printer.gap()
@@ -98,6 +95,15 @@ def print_ranking(
     if leaderboard is None or (ranking.dropped_datasets and (verbose or len(ranking.mean_ranks) <= _TOP)):
         blocks.append(ranks_table(ranking))
     Printer().blocks([*blocks, *pairs_blocks(ranking, None if verbose else _MOST_PAIRS)])
+
+
+def _best_points(results: Results, table: ScoreTable) -> list[Section]:
+    """Tabulate the best points of the method with the largest grid. The others are its rivals."""
+    grids = grids_of(results)
+    if not grids:
+        return []
+    largest = max(grids, key=lambda grid: grid.surface.scores.shape[1])
+    return [best_points_section(results, table, largest)]
 
 
 def _print_answer(printer: Printer, results: Results) -> None:

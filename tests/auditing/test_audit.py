@@ -177,7 +177,7 @@ def test_the_paragraph_says_what_part_of_which_table_was_run_and_how(tmp_path):
         "from Table 4 of the paper, and the printed margins are over those data sets alone",
         "I left Moon out of the table",
         "for SVM, SVC(C=2) on standardised input, tuning gamma",
-        "a tolerance that fewer splits than the config's can widen",
+        "(I used other splits, and fewer can widen the tolerance)",
         "differ from the config's: 1 of the 3 repeats",
         "Mine is not clearly ahead of or behind any of the paper's rivals.",
     ):

@@ -4,11 +4,13 @@ import re
 
 import pytest
 
+from arpm_bench.report.folder import read_results
 from arpm_bench.report.latex.tables import render_leaderboard
 from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_notebook
 from arpm_bench.report.terminal import print_results
 from scripts.leaderboards import without_rivals
+from scripts.papers import REFERENCE
 from tests import made_up
 from tests.report import studies
 
@@ -106,3 +108,11 @@ def test_cells_that_the_test_of_leans_sets_aside_are_counted_and_named(said):
     assert "No column leans:" in text
     assert "That test leaves out 1 far-off cell." in text
     assert "from their column's usual gap: A on c." in text
+
+
+def test_the_best_points_are_the_models_although_its_rivals_come_first(said):
+    results = read_results(REFERENCE / "grid-r2svm-random")
+    assert next(iter(results.record.config.methods)) == "SVM+RBF"
+    text = said(results, best_points=True)
+    assert "recurrent" in text
+    assert "gamma" not in text
