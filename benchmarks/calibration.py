@@ -2,13 +2,16 @@
 
 Plain scikit-learn runs each method on real data again and again, on other splits and with other seeds. Each
 run in turn plays the paper, which prints a rounded mean and no spread, and is judged against every other.
+The counts are stored in benchmarks/measured/calibration.json.
 """
 
 import itertools
+import json
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,12 +30,19 @@ from sklearn.tree import DecisionTreeRegressor
 from arpm_bench.analysis.verdicts import DEVIATING, default_tolerance, drift_limit, verdict, within
 from arpm_bench.data.loading import load
 from arpm_bench.data.source import Source
+from arpm_bench.engine.fingerprints import hardware, libraries
 from arpm_bench.metrics import METRICS, Metric, TaskType
 from arpm_bench.published.figure import PublishedFigure
+from arpm_bench.report.document import Block, TextTable
+from arpm_bench.report.markdown import render_block
+from arpm_bench.report.wording import listed
 from arpm_bench.results.manifest import DatasetRecord
 
 Array = NDArray[Any]
 
+STORED = Path(__file__).parent / "measured" / "calibration.json"
+AIM = 0.02
+"""The share of honest reruns that may fall beyond 2T."""
 SETS: dict[TaskType, list[str]] = {
     "classification": ["sonar", "liver", "diabetes", "ionosphere", "wine", "vehicle", "satimage"],
     "regression": ["yacht", "concrete", "wine_quality_red", "progression", "power"],
@@ -81,6 +91,8 @@ PROTOCOLS = {
 }
 POOLED = "pooled"
 """The fits of "10 folds", scored together."""
+DRIFT = "drift"
+COLUMNS = ["10 folds", POOLED, "20 hold-outs", "1 hold-out", "given", "drawn", DRIFT]
 
 
 @dataclass(frozen=True)
@@ -180,33 +192,35 @@ def verdicts(study: Study, metric: Metric) -> Iterator[tuple[str, bool, str]]:
                 yield POOLED if pooled else name, ours[0] == theirs[0], found
 
 
-def drifts(study: Study, metric: Metric) -> Iterator[tuple[bool, bool]]:
-    """Hold each jittered run against each reference. Give if the method is the same, and if it passes."""
+def drifts(study: Study, metric: Metric) -> Iterator[tuple[str, bool, bool]]:
+    """Hold jittered runs against the references. Give the method, if that is the same, and if it passes."""
     for ours, theirs in itertools.product(study.jittered, repeat=2):
         mean, _ = mean_and_sd(metric, study.y, study.jittered[ours])
         reference, _ = mean_and_sd(metric, study.y, study.runs["10 folds"][theirs][0])
-        yield ours == theirs, within(mean - reference, drift_limit(reference, len(study.y), metric))
+        yield ours, ours == theirs, within(mean - reference, drift_limit(reference, len(study.y), metric))
 
 
-def summarise(studies: Iterable[Study]) -> dict[str, dict[str, str]]:
-    """Give for each metric and protocol the honest reruns that fail and the other methods that pass."""
-    failures: dict[tuple[str, str], list[bool]] = defaultdict(list)
-    passes: dict[tuple[str, str], list[bool]] = defaultdict(list)
-    for study, metric in itertools.product(studies, METRICS.values()):
+def summarise(studies: Mapping[str, Study]) -> dict[str, Any]:
+    """Count for each metric and protocol the honest reruns that fail and the other methods that pass."""
+    counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    drifted: dict[str, list[str]] = defaultdict(list)
+    for (name, study), metric in itertools.product(studies.items(), METRICS.values()):
         if metric.task != study.task or (metric.of_one_class and study.y.max() > 1):
             continue
+        row = counts[metric.name]
         for protocol, honest, found in verdicts(study, metric):
             if honest:
-                failures[metric.name, protocol].append(found in DEVIATING)
+                row[protocol].update(honest=1, honest_failed=int(found in DEVIATING))
             else:
-                passes[metric.name, protocol].append(found == "match")
-        for honest, passed in drifts(study, metric):
-            (failures if honest else passes)[metric.name, "drift"].append(passed != honest)
-    table: dict[str, dict[str, str]] = defaultdict(dict)
-    for name, protocol in failures:
-        failed, passed_share = np.mean(failures[name, protocol]), np.mean(passes[name, protocol])
-        table[name][protocol] = f"{100 * failed:.1f} / {100 * passed_share:.0f}"
-    return table
+                row[protocol].update(others=1, others_passed=int(found == "match"))
+        for method, honest, passed in drifts(study, metric):
+            if honest:
+                row[DRIFT].update(honest=1, honest_failed=int(not passed))
+            else:
+                row[DRIFT].update(others=1, others_passed=int(passed))
+            if honest and not passed:
+                drifted[f"{method} on {name}"].append(metric.name)
+    return {"counts": counts, "drifted": drifted}
 
 
 def read(name: str, task: TaskType) -> tuple[Array, Array]:
@@ -217,12 +231,58 @@ def read(name: str, task: TaskType) -> tuple[Array, Array]:
     return dataset.X, dataset.y
 
 
-def render(table: dict[str, dict[str, str]]) -> str:
-    columns = ["10 folds", POOLED, "20 hold-outs", "1 hold-out", "given", "drawn", "drift"]
-    rows = [["Metric", *columns], ["---"] * (len(columns) + 1)]
-    rows += [[f"`{name}`", *(table[name].get(column, "-") for column in columns)] for name in table]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+def table(_: str) -> list[Block]:
+    """Write the manual's table, and what stands out in it, from the stored run."""
+    stored = json.loads(STORED.read_text(encoding="utf-8"))
+    counts = stored["counts"]
+    rows = [[name, *(_entry(row.get(column)) for column in COLUMNS)] for name, row in counts.items()]
+    findings = [_misses(counts), _single_holdout(counts), _drifted(stored["drifted"], counts)]
+    return [TextTable(["Metric", *COLUMNS], rows, "l" + "r" * len(COLUMNS)), " ".join(findings)]
+
+
+def _failed(count: Mapping[str, int]) -> float:
+    return count["honest_failed"] / count["honest"]
+
+
+def _passed(count: Mapping[str, int]) -> float:
+    return count["others_passed"] / count["others"]
+
+
+def _entry(count: Mapping[str, int] | None) -> str:
+    return f"{100 * _failed(count):.1f} / {100 * _passed(count):.0f}" if count else "-"
+
+
+def _misses(counts: Mapping[str, Any]) -> str:
+    misses = [
+        f"{name} ({protocol}, {_failed(count):.1%})"
+        for name, row in counts.items()
+        for protocol, count in row.items()
+        if protocol != DRIFT and _failed(count) > AIM
+    ]
+    aim = f"The aim is that at most {AIM:.0%} of honest reruns fall beyond 2T."
+    return f"{aim} It is missed by {listed(misses)}." if misses else f"{aim} Every entry meets it."
+
+
+def _single_holdout(counts: Mapping[str, Any]) -> str:
+    shares = [_passed(row["1 hold-out"]) for row in counts.values()]
+    return f"With a single hold-out, {min(shares):.0%} to {max(shares):.0%} of other methods' runs match too."
+
+
+def _drifted(drifted: Mapping[str, list[str]], counts: Mapping[str, Any]) -> str:
+    if not drifted:
+        return "Under drift, no honest rerun exceeds the limit."
+    cells = "; ".join(f"{cell} ({listed(metrics)})" for cell, metrics in drifted.items())
+    sizes = {counts[metric][DRIFT]["honest"] for metrics in drifted.values() for metric in metrics}
+    total = listed(map(str, sorted(sizes)), conjunction="or")
+    return f"Drift exceeds its limit only for {cells}, out of {total} honest reruns for each metric named."
+
+
+def main() -> None:
+    studies = {name: simulate(*read(name, task), task) for task in SETS for name in SETS[task]}
+    stored = {"libraries": libraries(), "hardware": hardware()} | summarise(studies)
+    STORED.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
+    print(*map(render_block, table("all")), sep="\n\n")
 
 
 if __name__ == "__main__":
-    print(render(summarise([simulate(*read(name, task), task) for task in SETS for name in SETS[task]])))
+    main()

@@ -3,9 +3,11 @@
 Usage: python -m benchmarks.planted [fixing]
 
 Plain scikit-learn makes "published" columns on eight real sets, with seeds of its own and one known
-departure or none. The rule was settled on the studies under `fixing`. The manual has the rest.
+departure or none. The rule was settled on the studies under `fixing`. The counts for the rest are
+stored in benchmarks/measured/planted.json, and the manual shows them.
 """
 
+import json
 import sys
 import tempfile
 import warnings
@@ -33,12 +35,16 @@ import arpm_bench
 from arpm_bench.analysis.verdicts import default_tolerance
 from arpm_bench.data.loading import load
 from arpm_bench.data.source import Source
+from arpm_bench.engine.fingerprints import hardware, libraries
 from arpm_bench.explaining import rule
 from arpm_bench.explaining.explanation import Explanation
 from arpm_bench.published.figure import PublishedFigure
+from arpm_bench.report.document import Block, Styled, TextTable
 from arpm_bench.results.manifest import DatasetRecord
 
+STORED = Path(__file__).parent / "measured" / "planted.json"
 SETS = ("iris", "wine", "glass", "sonar", "ionosphere", "liver", "diabetes", "vehicle")
+SIZES = (len(SETS), 3, 1)
 HONEST = "none"
 _SCALERS = {"none": "passthrough", "standard": StandardScaler(), "minmax": MinMaxScaler((-1, 1))}
 _SCALINGS = {"no-scaling": "none", "standard-scaling": "standard", "minmax-scaling": "minmax"}
@@ -78,6 +84,20 @@ REPORTED = [
 SEEDS = {"fixing": range(100, 106), "reported": range(200, 206)}
 _PLANTED_SEEDS = 2
 """The first so many seeds get every departure; all of them get an honest column."""
+_ROWS = {
+    "moved beyond T on average: it is the cause": Styled(
+        "The planted cause is named, where it moves the mean cell by over T", bold=True
+    ),
+    "moved beyond T in some cell: it is the cause": Styled("The same, where it moves any cell by over T"),
+    "moved beyond T in some cell: only others are named": Styled(
+        "Only other readings are named, in those columns"
+    ),
+    "honest: a cause is named": Styled("A cause is named in an honest column", bold=True),
+    "another classifier's column: a cause is named": Styled(
+        "A cause is named in a column of another classifier"
+    ),
+}
+"""The questions that the manual shows, with its words for them."""
 
 
 def published_figures(study: Study, departure: str, X: Any, y: Any, seed: int) -> dict[str, float]:
@@ -225,12 +245,41 @@ def measured(part: str) -> tuple[dict[Study, Judge], dict[Study, Any]]:
     return judges, columns
 
 
-def print_rates(judges: Mapping[Study, Judge], columns: Mapping[Study, Any]) -> None:
-    for size in (len(SETS), 3, 1):
-        print(f"Columns of {size}")
+def answers(judges: Mapping[Study, Judge], columns: Mapping[Study, Any]) -> dict[str, dict[int, Any]]:
+    """Give for each question and size of column how often the answer is yes, and how often it was asked."""
+    found: dict[str, dict[int, Any]] = {}
+    for size in SIZES:
         for question, tally in sorted(count(judges, columns, size).items()):
-            print(f"  {question}: {tally[True]} of {tally.total()} ({tally[True] / tally.total():.1%})")
+            found.setdefault(question, {})[size] = {"yes": tally[True], "of": tally.total()}
+    return found
+
+
+def _rate(tally: Mapping[str, int]) -> str:
+    share = f"{tally['yes'] / tally['of']:.1%}"
+    return f"{share} ({tally['yes']:,} of {tally['of']:,})"
+
+
+def table(_: str) -> list[Block]:
+    """Write the manual's table from the stored run."""
+    stored = json.loads(STORED.read_text(encoding="utf-8"))["answers"]
+    header = ["Columns", *(f"{size} sets" if size > 1 else "1 set" for size in SIZES)]
+    rows = [
+        [words, *(Styled(_rate(stored[question][str(size)]), bold=words.bold) for size in SIZES)]
+        for question, words in _ROWS.items()
+    ]
+    return [TextTable(header, rows, "l" + "r" * len(SIZES))]
+
+
+def main(part: str) -> None:
+    found = answers(*measured(part))
+    if part == "reported":
+        stored = {"libraries": libraries(), "hardware": hardware(), "answers": found}
+        STORED.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
+    for question, tallies in found.items():
+        print(question)
+        for size, tally in tallies.items():
+            print(f"  columns of {size}: {_rate(tally)}")
 
 
 if __name__ == "__main__":
-    print_rates(*measured("fixing" if sys.argv[1:] == ["fixing"] else "reported"))
+    main("fixing" if sys.argv[1:] == ["fixing"] else "reported")
