@@ -275,7 +275,8 @@ def _t_tests(results: Results, rule: StoredCompare, datasets: list[str]) -> str:
         return f"no corrected t-test: {why}" if why else ""
     better = sum(p < ALPHA for p in largest)
     worse = sum(1 - p < ALPHA for p in largest)
-    return f"by the one-sided corrected t-test, better on {better} and worse on {worse} of {len(largest)}"
+    counts = f"better on {better} and worse on {worse} of {len(largest)}"
+    return f"by the one-sided corrected t-test, {rule.method} is {counts}"
 
 
 def _correlate(results: Results, claim: StoredClaim, coverage: _Coverage, source: str) -> _Finding:

@@ -22,7 +22,7 @@ _LUCK = 1.6
 """A cause must gain this many standard errors of the distance, as a change of seed shows them."""
 _LEAST_GAIN = 0.2
 _LEAST_CLOSED = 0.8
-"""Times the scarcity of cells, this is the share of the config's distance that a cause must close."""
+"""With two cells, a cause must close this share of the config's distance. With more it is less."""
 
 
 def distance(gaps: Floats) -> float:

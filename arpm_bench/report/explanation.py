@@ -187,11 +187,11 @@ def _conclusion(found: Explanation) -> str:
         )
     if found.leads:
         fit, others = found.reading(found.leads[0]), found.leads[1:]
-        are_others = "is another" if len(others) == 1 else "are others"
-        more = f"; {listed(others)} {are_others}" if others else ""
+        label = "Another lead" if len(others) == 1 else "Other leads"
+        more = f" {label}: {listed(others)}." if others else ""
         return (
             f"No cause is shown among {tried}: {_described(fit)} mends {_sets(found, fit.mends)}, "
-            f"but is only a lead, as {_doubt(found, fit)}{more}."
+            f"but is only a lead, as {_doubt(found, fit)}.{more}"
         )
     if not any(verdict in DEVIATING for verdict in found.verdicts.values()):
         return f"The column reproduces as configured, and none of {tried} fits it clearly better."
@@ -227,6 +227,10 @@ def _doubt(found: Explanation, fit: ReadingFit) -> str:
         return f"it spoils {_sets(found, fit.spoils)}"
     if len(fit.cells) < FEWEST_CELLS:
         return f"luck cannot be ruled out on {counted(len(fit.cells), 'data set')}"
+    deviating = [name for name, verdict in found.verdicts.items() if verdict in DEVIATING]
+    unmended = [name for name in deviating if name not in fit.mends]
+    if unmended and len(unmended) >= len(deviating) / 2:
+        return f"it does not mend {_sets(found, unmended)}"
     return "it does not fit the whole column clearly better than the config and its seeds"
 
 

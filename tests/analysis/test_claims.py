@@ -42,7 +42,7 @@ def test_one_rule_judges_both_tables(leads, claim, holds):
 def test_the_tables_can_disagree():
     rows = judged({"a": [70, 80]}, compare("better"), {"a": [90, 80]})
     assert (rows["published"].outcome, rows["measured"].outcome) == ("holds", "fails")
-    assert "corrected t-test, better on 0 and worse on 1 of 1" in rows["measured"].detail
+    assert " is better on 0 and worse on 1 of 1" in rows["measured"].detail
 
 
 def test_every_rival_must_be_beaten_on_the_same_data_set():
