@@ -14,6 +14,8 @@ from arpm_bench.engine.packages import file_digest, is_covered, last_installatio
 from arpm_bench.engine.task.batches import sweeps_used
 from arpm_bench.locations import PACKAGE
 from arpm_bench.method import Method, digest_of
+from arpm_bench.metrics import Metric
+from arpm_bench.user_code.metric_function import MetricFunction
 from arpm_bench.user_code.objects import find_object
 
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "llvmlite")
@@ -53,6 +55,14 @@ def method_code(method: Method) -> dict[str, str]:
     if live := [one.fingerprint.digest for one in method.live_objects()]:
         code["the objects given from Python"] = digest_of(live)[:16]
     return code
+
+
+def metric_code(metric: Metric) -> str:
+    """Hash a user's metric as a method is hashed: both are a path or an object, with parameters."""
+    if not isinstance(own := metric.scorer, MetricFunction):
+        return ""
+    as_method = Method(own.reference, own.params, [{}], code=own.code)
+    return digest_of([as_method.digest, method_code(as_method)])
 
 
 def _models_behind(method: Method) -> set[str] | None:

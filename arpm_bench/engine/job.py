@@ -8,7 +8,7 @@ import numpy as np
 
 from arpm_bench.data.dataset import Dataset
 from arpm_bench.data.split import Split
-from arpm_bench.engine.fingerprints import libraries
+from arpm_bench.engine.fingerprints import libraries, metric_code
 from arpm_bench.engine.splits import Splits
 from arpm_bench.engine.task.batches import is_exact
 from arpm_bench.engine.task.task import Outcome, Task, Tuning
@@ -26,8 +26,6 @@ class Job:
     """Digests of the code that is known before a fit. The workers report the rest."""
     also: Sequence[Metric] = ()
     sweeps: bool = True
-    metric_code: str = ""
-    """A digest of the metric's code, if that is a user's."""
     curves: bool = False
     """Whether every point is also scored on the test rows, for the curves."""
     earlier: Sequence[Outcome | None] = ()
@@ -85,7 +83,12 @@ class Job:
         rows = [data.raw_digest if self.method.raw else data.digest, data.classes]
         search = [self.select, self.sweeps] if self.select else []
         if self.is_tuned:
-            search += [self.metric.described(), self.metric_code, data.positive, self.splits.cv.pooled]
+            search += [
+                self.metric.described(),
+                metric_code(self.metric),
+                data.positive,
+                self.splits.cv.pooled,
+            ]
         return digest_of([rows, self.method.digest, self.outputs, search, self.code, libraries()])
 
     def tasks(self) -> Iterator[tuple[str, Task]]:

@@ -17,9 +17,7 @@ from arpm_bench.engine.split_checks import count_units
 from arpm_bench.engine.splits import Splits, outer_protocol, outer_splits
 from arpm_bench.engine.task.protocol import Protocol
 from arpm_bench.errors import InputError, UnavailableError
-from arpm_bench.method import Method, digest_of
-from arpm_bench.metrics import Metric
-from arpm_bench.user_code.metric_function import MetricFunction
+from arpm_bench.method import Method
 from arpm_bench.user_code.modules import importable
 
 log = logging.getLogger(__name__)
@@ -83,24 +81,15 @@ def _split(experiment: Experiment, datasets: Mapping[str, Dataset]) -> dict[str,
 def _jobs(experiment: Experiment, all_splits: Iterable[Splits], sweeps: bool) -> list[Job]:
     """Make the jobs. Small data sets go first, so that mistakes and first results come early."""
     code_of = cache(method_code)
-    code_of_metric = cache(_metric_code)
     jobs = []
     for splits in sorted(all_splits, key=lambda splits: splits.size):
-        dataset, metric_code = splits.dataset, code_of_metric(splits.metric)
+        dataset = splits.dataset
         also = experiment.also_for(dataset.name, dataset.kind)
         for name, method in experiment.methods_on(dataset.name, dataset.kind).items():
             curves = experiment.has_curves(name)
-            jobs.append(Job(name, method, splits, code_of(method), also, sweeps, metric_code, curves))
+            jobs.append(Job(name, method, splits, code_of(method), also, sweeps, curves))
             check_job(jobs[-1])
     return jobs
-
-
-def _metric_code(metric: Metric) -> str:
-    """Hash a user's metric as a method is hashed: both are a path or an object, with parameters."""
-    if not isinstance(own := metric.scorer, MetricFunction):
-        return ""
-    as_method = Method(own.reference, own.params, [{}], code=own.code)
-    return digest_of([as_method.digest, method_code(as_method)])
 
 
 def _fits_in_task(method: Method, cv: CrossValidation) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn.base import clone
-from sklearn.datasets import load_iris, load_wine
+from sklearn.datasets import load_iris, load_wine, make_classification
 from sklearn.model_selection import (
     GridSearchCV,
     KFold,
@@ -212,3 +212,17 @@ def test_raising_a_whole_table_earns_a_printed_method_no_conclusion(tmp_path, ra
 def test_a_wrong_argument_is_refused(keywords, message):
     with pytest.raises(InputError, match=message):
         arpm_bench.audit(study({"Mine": GaussianNB()}), **keywords)
+
+
+def test_the_standard_methods_are_tuned_anew_when_the_metric_has_other_parameters():
+    def knn(label, **options):
+        params = {"average": "macro", "labels": [label]}
+        metric = {"object": "sklearn.metrics.recall_score", "name": "rec", "params": params}
+        metric |= {"better": "higher", "perfect": 1}
+        X, y = make_classification(120, flip_y=0.4, weights=[0.6], random_state=0)
+        config = study({"Mine": GaussianNB()}, metric=metric) | {"datasets": [{"name": "d", "X": X, "y": y}]}
+        found = arpm_bench.audit(config, "Mine", jobs=1, **options)
+        return next(rival.cells for rival in found.rivals if rival.name == "knn")
+
+    knn(0)
+    assert knn(1) == knn(1, fresh=True)

@@ -214,6 +214,18 @@ def test_a_module_whose_reader_cannot_be_watched_is_not_cached(tmp_path, monkeyp
     assert "arrow is not cached, because arrow.py uses read_csv" in caplog.text
 
 
+def test_code_that_starts_a_program_or_takes_the_whole_environment_is_not_cached(project, measure, caplog):
+    sources = {
+        "src/copying.py": constant("os.environ.copy().get('NOT_SET_YET', 1)", "import os"),
+        "src/starting.py": constant("subprocess.check_output('echo 1', shell=True)", "import subprocess"),
+    }
+    write(sources)
+    config = study({name: {"estimator": f"{name}.Constant"} for name in ("copying", "starting")})
+    assert figures(measure(config)) == {"copying": 1, "starting": 1}
+    assert cached(config) == {"copying": 0, "starting": 0}
+    assert "starting is not cached, because its code starts another program" in caplog.text
+
+
 def test_the_environment_counts_and_a_fits_own_scratch_files_do_not(tmp_path, monkeypatch, measure):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ARPM_BENCH_SHIFT", "1")

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import wraps
 from pathlib import Path
@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any
 
 from arpm_bench.engine.packages import is_installed
-from arpm_bench.engine.reads import MISSING, WORKING_FOLDER, state_of, text_state
+from arpm_bench.engine.reads import MISSING, UNSEEN, WORKING_FOLDER, state_of, text_state
 from arpm_bench.engine.witness.readers import Readers, callers, module_of
 
 _LOOKING_AROUND = ("importlib", "_frozen_importlib", "tempfile")
@@ -33,6 +33,9 @@ def watch_files(readers: Readers) -> None:
         "ctypes.dlopen": _loading_library,
         "sqlite3.connect": _connected,
         "import": _loading_extension,
+        "subprocess.Popen": _starting_program,
+        "os.system": _starting_program,
+        "os.posix_spawn": _starting_program,
     }
 
     def tell(handler: Callable[..., None], frame: FrameType, arguments: tuple[Any, ...]) -> None:
@@ -70,7 +73,13 @@ def watch_environment(readers: Readers, ignored: Collection[str]) -> None:
             _note(readers, frame, f"environment {name}", text_state(readers.environment.get(name)))
         return kind.__getitem__(environment, name)
 
-    os.environ.__class__ = type(kind.__name__, (kind,), {"__getitem__": look_up})
+    def go_through(environment: Any) -> Iterator[str]:
+        frame = sys._getframe(1)
+        if readers.watching and _asked_by_user(readers, frame):
+            _note(readers, frame, "unseen its code reads the whole environment", UNSEEN)
+        return kind.__iter__(environment)
+
+    os.environ.__class__ = type(kind.__name__, (kind,), {"__getitem__": look_up, "__iter__": go_through})
 
 
 def _opened(readers: Readers, frame: FrameType, path: Any, mode: Any, flags: int) -> None:
@@ -123,6 +132,11 @@ def _connected(readers: Readers, frame: FrameType, database: Any) -> None:
 def _loading_library(readers: Readers, frame: FrameType, path: Any) -> None:
     if _asked_by_user(readers, frame):
         _note_file(readers, frame, path)
+
+
+def _starting_program(readers: Readers, frame: FrameType, *details: Any) -> None:
+    if _asked_by_user(readers, frame):
+        _note(readers, frame, "unseen its code starts another program", UNSEEN)
 
 
 def _loading_extension(readers: Readers, frame: FrameType, name: str, file: str | None, *search: Any) -> None:
