@@ -21,6 +21,8 @@ class FileKind:
     """As a sentence has it."""
     opening: bytes
     """A regular expression for the first bytes of such a file."""
+    foreign: bytes = b""
+    """A file that holds these bytes anywhere is somebody else's."""
 
 
 JUNIT = FileKind("JUnit XML", rb"(?s)(<\?xml.*?\?>)?\s*<testsuite")
@@ -33,6 +35,12 @@ IMAGES = {
     ".png": FileKind("a PNG image", rb"\x89PNG"),
     ".svg": FileKind("an SVG image", rb"(?s).*?<svg"),
 }
+OUR_PLOTS = {
+    # matplotlib signs a plot with its version, unless it is told not to, as it is for ours.
+    suffix: FileKind("a plot that arpm-bench wrote", kind.opening, foreign=b"Matplotlib v")
+    for suffix, kind in IMAGES.items()
+}
+"""For a file whose name we choose. One that the user names may be any of `IMAGES`."""
 
 
 def require_replaceable(
@@ -47,7 +55,9 @@ def require_replaceable(
         return
     with path.open("rb") as file:
         opening = file.read(_OPENING_BYTES)
-    if opening and not re.match(kind.opening, opening):
+    if not opening:
+        return
+    if not re.match(kind.opening, opening) or (kind.foreign and kind.foreign in path.read_bytes()):
         raise InputError(
             f"{path}: this file is not {kind.title}, so it will not be replaced. "
             f"Move it away, or give {option} another place."

@@ -192,6 +192,20 @@ def test_a_bundled_config_needs_no_copy(tmp_path, monkeypatch, measure):
     assert contents("mine/study") == {"mine.yaml": b'extends: "weka-iris"'}
 
 
+def test_a_rerun_says_that_its_bundled_config_has_changed(tmp_path, measure, caplog):
+    measure("weka-iris", out=tmp_path / "sent")
+    measure(tmp_path / "sent")
+    assert "differs" not in caplog.text
+    file = tmp_path / "sent/manifest.json"
+    manifest = json.loads(file.read_text())
+    (method,) = manifest["config"]["methods"].values()
+    method["scale"] = "minmax"
+    file.write_text(json.dumps(manifest))
+    measure(tmp_path / "sent")
+    assert "This run differs" in caplog.text
+    assert "minmax" in caplog.text
+
+
 @pytest.mark.skipif(not BIN, reason="set MANUAL_BIN to the bin folder of an installation, as .ci/run does")
 def test_a_folder_checks_as_typed_in_an_empty_folder_with_an_empty_cache(tmp_path):
     def command(folder, *arguments):

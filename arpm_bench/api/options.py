@@ -26,6 +26,8 @@ class Options:
     all_readings: bool = False
     progress: Display | None = None
     with_data: bool = False
+    log_failures: bool = True
+    """Whether a failed cell is a warning. A command prints the failures under its table instead."""
 
     @classmethod
     def of(

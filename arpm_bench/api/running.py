@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
+from arpm_bench.analysis.changes import changes
 from arpm_bench.analysis.tabulation import tabulate
 from arpm_bench.api.destination import require_destination, store
 from arpm_bench.api.options import Display, Options
 from arpm_bench.api.rerun.gathering import gather_study
 from arpm_bench.api.rerun.packing import pack
-from arpm_bench.api.rerun.restoring import restored
+from arpm_bench.api.rerun.restoring import restored, results_folder
 from arpm_bench.config.flags import Flags, Words
 from arpm_bench.config.loading import ConfigLike, load_experiment
 from arpm_bench.engine.fingerprints import hardware, libraries, task_code
@@ -24,6 +25,7 @@ from arpm_bench.explaining.deviations import NamedReadings
 from arpm_bench.report.notebook import ReportedResults
 from arpm_bench.report.sections.notes import failures
 from arpm_bench.results.folder import read_results as read_folder
+from arpm_bench.text import printable
 
 log = logging.getLogger(__name__)
 
@@ -124,12 +126,17 @@ def run(
 
 def run_with(config: ConfigLike, options: Options) -> ReportedResults:
     """Do what `run` does."""
+    folder = results_folder(config)
     with restored(config, options) as (config, options):
         experiment = load_experiment(config, options.flags)
         require_destination(options.out, experiment)
         plan = make_plan(experiment, options.execution.sweeps)
         require_data(plan, options.flags)
-        return carry_out(plan, options, config)
+        results = carry_out(plan, options, config)
+    # A folder holds a bundled config by its name alone, and that config may have changed since.
+    if folder and (differences := changes(results.record, read_folder(folder).record)):
+        log.warning("This run differs from the one in %s: %s.", folder, printable("; ".join(differences)))
+    return results
 
 
 def read_results(folder: str | PurePath) -> ReportedResults:
@@ -209,7 +216,7 @@ def carry_out(plan: Plan, options: Options, config: ConfigLike | None = None) ->
         packed = pack(study, runner.dependencies.read, results.manifest, options)
         results = replace(results, manifest=packed.manifest)
         store(results, options.out, options.predictions, packed.files)
-    if options.progress is None:  # A command prints the failures under its table.
+    if options.log_failures:
         for failure in failures(results):
             log.warning("%s", failure)
     return results

@@ -1,6 +1,7 @@
 """The options that `run`, `grid`, `check` and `explain` share."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from inspect import Parameter, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -49,7 +50,8 @@ def options_from(given: Mapping[str, Any]) -> "Options":
     from arpm_bench.cli.display import progress_display
 
     keywords = chosen(given, RUN.keys() - {"dry_run", "no_sweeps"})
-    return Options.of(**keywords, sweeps=not given.get("no_sweeps"), progress=progress_display())
+    options = Options.of(**keywords, sweeps=not given.get("no_sweeps"), progress=progress_display())
+    return replace(options, log_failures=False)
 
 
 def grid_models() -> list[str]:

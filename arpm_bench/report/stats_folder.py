@@ -19,10 +19,10 @@ from arpm_bench.report.plots.saving import save, write_whole
 from arpm_bench.report.wording import number
 from arpm_bench.results.csv_text import to_csv
 from arpm_bench.results.encoding import MANIFEST
-from arpm_bench.writing import IMAGES, LATEX, LEADERBOARD, require_replaceable
+from arpm_bench.writing import LATEX, LEADERBOARD, OUR_PLOTS, require_replaceable
 
 _MOST_DIGITS = 5
-_KINDS = {".tex": LATEX, ".csv": LEADERBOARD, **IMAGES}
+_KINDS = {".tex": LATEX, ".csv": LEADERBOARD, **OUR_PLOTS}
 
 
 def write_stats(

@@ -14,7 +14,7 @@ from arpm_bench.results.csv_text import damaged
 from arpm_bench.results.encoding import DATA_FILES, MANIFEST, decode, encode, path_of
 from arpm_bench.results.study import REQUIREMENTS, STUDY, study_of
 from arpm_bench.results.tables import COLUMNS, COMPARISONS, WORDS, Results
-from arpm_bench.writing import IMAGES, LATEX, LEADERBOARD, FileKind, require_replaceable
+from arpm_bench.writing import LATEX, LEADERBOARD, OUR_PLOTS, FileKind, require_replaceable
 
 RENDERED = re.compile(
     r"table\.md|report\.html|(leaderboard|margins|leans)\.csv"
@@ -26,7 +26,7 @@ RENDERED = re.compile(
 
 _TOLD_BY_OPENING = {
     r"(leaderboard|margins|ablation|methods)\.tex": LATEX,
-    r"figures/(leaderboard|margins|search|curve)(-\d+)*\.pdf": IMAGES[".pdf"],
+    r"figures/(leaderboard|margins|search|curve)(-\d+)*\.pdf": OUR_PLOTS[".pdf"],
     r"leaderboard\.csv": LEADERBOARD,
     **{
         rf"{table}\.csv": FileKind(f"arpm-bench's table of {table}", ",".join(list(columns)[:3]).encode())

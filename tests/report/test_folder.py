@@ -8,6 +8,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 from arpm_bench.errors import InputError
 from arpm_bench.report.folder import check_writable, read_results, render_again, write_results
@@ -98,6 +99,15 @@ def test_a_folder_with_other_files_is_not_replaced(folder, name):
     with pytest.raises(InputError, match="which arpm-bench did not write"):
         write_results(lone(), folder)
     assert contents(folder) == before
+
+
+def test_the_users_own_plot_is_not_taken_for_ours(folder):
+    plot = folder / "figures/curve.pdf"
+    plot.parent.mkdir(exist_ok=True)
+    Figure().savefig(plot)
+    with pytest.raises(InputError, match="not a plot that arpm-bench wrote"):
+        render_again(folder)
+    assert plot.is_file()
 
 
 @pytest.mark.parametrize("name", ["ablation.tex", "methods.tex", "margins.csv", "figures/search-1.pdf"])
