@@ -1,6 +1,8 @@
 """Several runs on the same data and splits, as one table."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +11,7 @@ import pandas as pd
 from arpm_bench.analysis.changes import have_same_splits, other_metric
 from arpm_bench.analysis.tabulation import completed
 from arpm_bench.errors import InputError
+from arpm_bench.method import CellKey
 from arpm_bench.results.manifest import DatasetRecord, MergedRun
 from arpm_bench.results.predictions import join_predictions
 from arpm_bench.results.tables import COLUMNS, Results, from_columns
@@ -24,6 +27,11 @@ def merge(parts: Sequence[Results], names: Sequence[str] = ()) -> Results:
     names = names or [f"run {number} ({part.record.name})" for number, part in enumerate(parts, start=1)]
     owners: dict[str, int] = {}
     for index, part in enumerate(parts):
+        if part.record.rivals_left_out:
+            raise InputError(
+                f"{names[index]} cannot be merged: it was stored without the figures of its published "
+                "rivals, so the merge would lose them. Run its config again, and merge the new folder."
+            )
         for earlier in range(index):
             if problem := _mismatch(part, parts[earlier]):
                 raise InputError(f"{names[index]} cannot be merged with {names[earlier]}: {problem}")
@@ -34,8 +42,7 @@ def merge(parts: Sequence[Results], names: Sequence[str] = ()) -> Results:
     ]
     tables = {table: _stacked(table, shares) for table in COLUMNS if table not in ("claims", "rivals")}
     rivals = _rivals(parts, owners)
-    manifest = _manifest(shares)
-    manifest |= {"rivals": list(rivals["method"].unique()), "rivals_left_out": 0}
+    manifest = _manifest(shares) | {"rivals": list(rivals["method"].unique())}
     metrics = [manifest["datasets"][name]["metric"] for name in tables["summary"]["dataset"]]
     tables["summary"] = from_columns("summary", tables["summary"].assign(metric=metrics))
     have_predictions = all(part.make_predictions for part, methods in shares if methods)
@@ -46,7 +53,7 @@ def merge(parts: Sequence[Results], names: Sequence[str] = ()) -> Results:
         manifest=manifest,
         make_predictions=partial(_predictions, shares) if have_predictions else None,
     )
-    return completed(merged)
+    return completed(_without_strays(merged, shares))
 
 
 def _mismatch(ours: Results, theirs: Results) -> str:
@@ -77,13 +84,35 @@ def _mismatch(ours: Results, theirs: Results) -> str:
 
 
 def _rivals(parts: Sequence[Results], measured: Collection[str]) -> pd.DataFrame:
-    """Join the published rivals, but for those that some run has measured."""
-    rows = pd.concat([part.rivals for part in parts]).drop_duplicates(["dataset", "method"])
+    """Join the rivals' figures that count in their own run, but for methods that some run has measured."""
+    own = [part.rivals[_are_among(part.rivals, part.rival_figures)] for part in parts]
+    rows = pd.concat(own).drop_duplicates(["dataset", "method"])
     return rows[~rows["method"].isin(measured)].reset_index(drop=True)
 
 
 Shares = Sequence[tuple[Results, list[str]]]
 """Each run, with the methods that are taken from it."""
+
+
+def _without_strays(merged: Results, shares: Shares) -> Results:
+    """Drop the published figures that only another run's settings would let count.
+
+    Those are of cells that failed or are unavailable, whose verdict cannot say `not comparable`.
+    """
+    own = {key for part, methods in shares for key in _printed_cells(part) if key[1] in methods}
+    summary = merged.summary.copy()
+    summary.loc[_are_among(summary, _printed_cells(merged) - own), ["published", "published_sd"]] = math.nan
+    return replace(merged, summary=summary)
+
+
+def _printed_cells(results: Results) -> set[CellKey]:
+    rows = results.long[results.long["source"] == "published"]
+    return set(zip(rows["dataset"], rows["method"], strict=True))
+
+
+def _are_among(table: pd.DataFrame, cells: Collection[CellKey]) -> pd.Series:
+    keys = zip(table["dataset"], table["method"], strict=True)
+    return pd.Series([key in cells for key in keys], index=table.index, dtype=bool)
 
 
 def _rows_of(table: pd.DataFrame, methods: list[str]) -> pd.DataFrame:
@@ -148,7 +177,7 @@ def _config(shares: Shares) -> dict[str, Any]:
         "title": " + ".join(_distinct(config["title"] for config in configs if config["title"])),
         "methods": {method: config["methods"][method] for config, method in owned},
         "control": next((config["control"] for config in configs if config["control"]), None),
-        "published": next((config["published"] for config in configs if config["published"]), None),
+        "published": _published([part for part, _ in shares]),
         "deviations": [
             entry for config, method in owned for entry in config["deviations"] if entry["method"] == method
         ],
@@ -158,6 +187,27 @@ def _config(shares: Shares) -> dict[str, Any]:
         "also": _distinct(name for config in configs for name in config.get("also", [])),
         "terms": {word: meaning for config in configs for word, meaning in config.get("terms", {}).items()},
     }
+
+
+def _published(parts: Sequence[Results]) -> dict[str, Any] | None:
+    """Join the runs' `published` keys, so that none shuts out a figure which counts in another run."""
+    tables = [table for part in parts if (table := part.record.config.published)]
+    if not tables:
+        return None
+    first = next(filter(None, (part.manifest["config"]["published"] for part in parts)))
+    joined: dict[str, Any] = {
+        "not_comparable": {
+            name: reason
+            for name, reason in tables[0].not_comparable.items()
+            if all(name in table.not_comparable for table in tables)
+        },
+        "rivals": any(table.rivals for table in tables),
+        "anchor": next((table.anchor for table in tables if table.anchor), None),
+    }
+    sources = _distinct(filter(None, (table.source or table.path for table in tables)))
+    if len(sources) > 1:
+        joined["source"] = "; ".join(source.rstrip(".") for source in sources)
+    return dict(first) | joined
 
 
 def _origins(part: Results, methods: list[str]) -> list[MergedRun]:

@@ -1,3 +1,5 @@
+import itertools
+
 import pandas as pd
 import pytest
 
@@ -5,6 +7,7 @@ from arpm_bench.analysis.merging import merge
 from arpm_bench.errors import InputError
 from arpm_bench.results.folder import read_results, require_whole, write_folder
 from arpm_bench.results.tables import COLUMNS
+from scripts.leaderboards import without_rivals
 from tests import made_up
 
 CLAIM = {"says": "A wins", "compare": {"method": "A", "is": "better", "than": ["C"]}}
@@ -40,3 +43,32 @@ def test_runs_that_do_not_compare_are_refused_by_name(scores, options, message):
     )
     with pytest.raises(InputError, match=f"two cannot be merged with one: .*{message}"):
         merge([first, second], ["one", "two"])
+
+
+def rows_of(results):
+    return sorted(
+        results.long.dropna(subset="figure")[["dataset", "method", "source", "figure"]].values.tolist()
+    )
+
+
+def test_in_either_order_a_merge_has_just_the_figures_that_count_in_their_own_runs():
+    paper = {"a": [81, 71], "b": [61, 51]}
+    plain = made_up.results({"a": [80, "unavailable"], "b": [60, "unavailable"]}, "AB", paper)
+    whole = made_up.results({"a": [75], "b": [65]}, "C", rivals={"R": [70, 60]}, table={"anchor": "R"})
+    partly = made_up.results(
+        {"a": [78, "unavailable"], "b": ["failed", "unavailable"]},
+        "DE",
+        paper,
+        rivals={"S": [72, 62]},
+        table={"not_comparable": {"b": "other rows"}, "source": "Table 9"},
+    )
+    for first, second in itertools.permutations([plain, whole, partly], 2):
+        assert rows_of(merge([first, second])) == sorted(rows_of(first) + rows_of(second))
+    assert merge([plain, whole]).record.config.published.anchor == "R"
+    assert merge([plain, partly]).record.config.published.source == "paper.csv; Table 9"
+
+
+def test_a_run_that_was_stored_without_its_rivals_is_refused():
+    stored = without_rivals(made_up.results({"a": [80]}, "A", rivals={"R": [70]}))
+    with pytest.raises(InputError, match=r"two cannot be merged: .* published rivals"):
+        merge([made_up.results({"a": [75]}, "B"), stored], ["one", "two"])
