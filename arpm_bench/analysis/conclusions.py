@@ -1,6 +1,7 @@
 """What a run's config and data add to its leans, its margins and its deviating cells."""
 
 import math
+from collections.abc import Iterable
 
 from scipy import special
 
@@ -40,6 +41,17 @@ def _listed(results: Results, method: str, paper_is_better: bool) -> StoredDevia
     wanted = (None, method, lean_verdict(results, paper_is_better))
     entries = results.record.config.deviations
     return next((entry for entry in entries if (entry.dataset, entry.method, entry.verdict) == wanted), None)
+
+
+def why_no_errors(results: Results, datasets: Iterable[str]) -> str:
+    """Say in a clause why errors cannot be measured on some of these data sets. Empty if they can on all."""
+    metrics = dict.fromkeys(results.metric_of(name) for name in datasets if results.perfect_of(name) is None)
+    return " and ".join(
+        f"{metric.name} has no `perfect` figure"
+        if metric.perfect is None
+        else f"{metric.name} has figures that are better than its `perfect` one"
+        for metric in metrics
+    )
 
 
 def seed_reach(results: Results, cell: SummaryRow) -> float:

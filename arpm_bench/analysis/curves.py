@@ -47,7 +47,7 @@ def mean_curves(results: Results, rows: pd.DataFrame) -> MeanCurves | None:
 
 def _relative_errors(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
     """Put data sets on one scale. One without a perfect figure, or without any error, is left out."""
-    perfect = {name: results.metric_of(name).perfect for name in rows["dataset"].unique()}
+    perfect = {name: results.perfect_of(name) for name in rows["dataset"].unique()}
     errors = (rows["score"] - rows["dataset"].map(perfect).astype(float)).abs()
     usual = errors.groupby(rows["dataset"]).transform("mean")
     return rows.assign(score=errors / usual)[usual > 0]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from arpm_bench.analysis.changes import have_same_splits, other_metric
 from arpm_bench.comparison.long_table import Scale, Score, long_table
+from arpm_bench.comparison.perfect import wrong_perfects
 from arpm_bench.errors import InputError
 from arpm_bench.results.tables import Results
 
@@ -35,6 +36,11 @@ def join_runs(runs: Mapping[str, Results], column: str = "mean") -> pd.DataFrame
             f'{second} cannot be ranked with {first}: both have a method "{method}", with other scores on '
             f"{dataset}. Rename one in its config, and run it again."
         )
+    for name, results in runs.items():
+        if results.record.rivals_left_out:
+            log.warning("%s was stored without its published rivals, so they are not ranked.", name)
+    for wrong in wrong_perfects(rows):
+        log.warning("%s", wrong)
     return rows.drop(columns="run")
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special, stats
 
+from arpm_bench.comparison.interval import variance_of_mean
+
 ALPHA = 0.05
 
 Alternative = Literal["two-sided", "greater"]
@@ -117,7 +119,7 @@ def corrected_t(first: ArrayLike, second: ArrayLike, test_share: float) -> tuple
     if np.ptp(gaps) == 0:
         t = math.copysign(math.inf, mean) if mean else 0.0
     else:
-        t = mean / math.sqrt((1 / len(gaps) + test_share) * gaps.var(ddof=1))
+        t = mean / math.sqrt(variance_of_mean(gaps, test_share))
     return t, float(stats.t.sf(t, len(gaps) - 1))
 
 

@@ -25,7 +25,8 @@ def audit(config: ConfigLike, method: str, *, rivals: Sequence[str] = (), **opti
     Parameters
     ----------
     config : str, path or mapping
-        As for `run`.
+        A bundled name such as "table2", a YAML file, or the same keys in a mapping, which may hold live
+        estimators and data frames. Unlike `run`, it takes no results folder.
     method : str
         A method of the config. Under `published.rivals`, it may be a column that is only printed.
     rivals : str or list of str

@@ -1,8 +1,8 @@
 """Carrying out an audit, and what it found."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import pandas as pd
@@ -16,6 +16,7 @@ from arpm_bench.auditing.weakness import Gain, gain_of
 from arpm_bench.comparison.long_table import Scale, Score, long_table
 from arpm_bench.comparison.majority import majority_columns
 from arpm_bench.comparison.margins import Margin, margins
+from arpm_bench.comparison.perfect import wrong_perfects
 from arpm_bench.engine.runner import Runner
 from arpm_bench.errors import InputError
 from arpm_bench.explaining.planning import comparable_sets
@@ -51,6 +52,8 @@ class Rival:
     """How much better the repairs make the rival."""
     revived: bool = False
     """Whether the repairs make it work where it failed."""
+    capped: tuple[str, ...] = ()
+    """The data sets on which a ratio of errors was capped, in its margins or its gain."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -99,7 +102,8 @@ def carry_out_audit(planned: AuditPlan, runner: Runner) -> Audit:
     by_label = {margin.rival: margin for margin in margins(long, planned.method)}
     relative = any(margin.relative for margin in by_label.values())
     repaired = [rival for rival in planned.rivals if rival.kind == "repaired"]
-    gains = {rival.label: _gain(planned, rival, relative) for rival in repaired}
+    wrong = {one.metric: str(one) for one in wrong_perfects(long)}
+    gains = {rival.label: _gain(planned, rival, relative, wrong) for rival in repaired}
     papers_rows = long[long["method"].isin(list(columns))]
     return Audit(
         method=planned.method,
@@ -128,6 +132,7 @@ def carry_out_audit(planned: AuditPlan, runner: Runner) -> Audit:
         departures=planned.departures,
         searches=planned.searches,
         notes=[
+            *wrong.values(),
             *_majority_notes(planned, papers_rows),
             *_failures(planned),
             *planned.notes,
@@ -162,12 +167,11 @@ def _scores(planned: AuditPlan, columns: Sequence[str]) -> Iterator[Score]:
             yield Score(name, entrant.label, figure, scales[name], imputed=math.isnan(figure))
 
 
-def _gain(planned: AuditPlan, repaired: Entrant, relative: bool) -> Gain:
+def _gain(planned: AuditPlan, repaired: Entrant, relative: bool, wrong_perfect: Collection[str]) -> Gain:
     before = next(one for one in planned.rivals if (one.name, one.kind) == (repaired.name, "as-configured"))
     cell = planned.batch.cell
-    return gain_of(
-        [(cell(trial), cell(repaired.trials[name])) for name, trial in before.trials.items()], relative
-    )
+    pairs = [(cell(trial), cell(repaired.trials[name])) for name, trial in before.trials.items()]
+    return gain_of(pairs, relative, wrong_perfect)
 
 
 def _rival(
@@ -177,9 +181,22 @@ def _rival(
     margin: Margin,
     reruns: Reruns,
 ) -> Rival:
-    shared = [field.name for field in fields(Rival) if hasattr(margin, field.name)]
-    rival = Rival(name=name, kind=kind, cells=cells, **{key: getattr(margin, key) for key in shared})
-    return replace(rival, support=reruns.support(margin))
+    return Rival(
+        name=name,
+        kind=kind,
+        datasets=margin.datasets,
+        published=margin.published,
+        published_datasets=margin.published_datasets,
+        measured=margin.measured,
+        low=margin.low,
+        high=margin.high,
+        wins=margin.wins,
+        ties=margin.ties,
+        losses=margin.losses,
+        support=reruns.support(margin),
+        cells=cells,
+        capped=margin.capped,
+    )
 
 
 def _with_repairs(rival: Rival, entrant: Entrant, gain: Gain | None) -> Rival:
@@ -190,7 +207,8 @@ def _with_repairs(rival: Rival, entrant: Entrant, gain: Gain | None) -> Rival:
         return rival
     made = {"scaling": any(one.scaled for one in repairs), "search": any(one.searched for one in repairs)}
     names = tuple(name for name in made if made[name])
-    return replace(rival, repairs=names, gain=gain.size, revived=gain.revives)
+    capped = tuple(dict.fromkeys(rival.capped + gain.capped))
+    return replace(rival, repairs=names, gain=gain.size, revived=gain.revives, capped=capped)
 
 
 def _verdicts(planned: AuditPlan, configured: Sequence[Entrant]) -> list[str]:

@@ -24,6 +24,8 @@ class Reruns:
     """How much better the published figures are on average, in the unit of a margin."""
     leaning: Sequence[str]
     """The columns whose published figures are clearly better or worse throughout."""
+    capped: Sequence[str] = ()
+    """The data sets on which the ratio of a published and a measured error was capped."""
 
     @property
     def comparable(self) -> bool:
@@ -55,8 +57,10 @@ def compare_reruns(long: pd.DataFrame, verdicts: Sequence[str]) -> Reruns:
         judged=len(judged),
         offset=fmean(gap.measured for gap in gaps.values()) if gaps else 0.0,
         leaning=[name for name, gap in gaps.items() if _leans(gap)],
+        capped=list(dict.fromkeys(name for gap in gaps.values() for name in gap.capped)),
     )
 
 
 def _leans(gap: Margin) -> bool:
+    """Test a column's own gap. A lean of `comparison` would drop the shift that all columns share."""
     return gap.support != "inconclusive" and abs(gap.measured) >= least_that_matters(gap.relative)

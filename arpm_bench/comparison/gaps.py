@@ -43,6 +43,8 @@ class Gaps:
     table: Floats
     """(data sets, methods), with NaN for a wild cell too."""
     wild: Mask
+    capped: Mask
+    """The cells of `table` that would be larger but for the cap on a ratio of errors."""
     columns: list[int]
     """The methods that have a judged cell."""
     tolerances: Floats
@@ -89,6 +91,7 @@ def find_gaps(panel: Panel) -> Gaps:
     return Gaps(
         table=np.where(wild, math.nan, gaps),
         wild=wild,
+        capped=is_judged & ~wild & panel.are_capped(panel.published, panel.measured),
         columns=np.flatnonzero(is_judged.any(axis=0)).tolist(),
         tolerances=mean_of_present(tolerances, axis=1),
         relative=panel.relative,

@@ -102,6 +102,9 @@ def place_of(long: pd.DataFrame, method: str) -> Place | None:
     It beats a rival if its Elo is clearly the higher over resamples of the data sets, and it also wins their
     own games clearly: resamples of a few data sets are too alike to be trusted alone.
     On fewer than `LEAST_FOR_A_WIN` data sets it ties with all, and could have any place.
+
+    This counts wins alone, which needs no errors and lets a failure count. A margin weighs their sizes. Its
+    t-test cannot serve here: it sets two equal methods apart whenever a few gaps happen to be alike.
     """
     panel = _playing(long)
     if method not in panel.methods:

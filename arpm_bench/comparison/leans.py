@@ -38,6 +38,8 @@ class Lean:
     """With none, the gap is the column's own. With one, the lean is of the pair."""
     wild: tuple[str, ...]
     """The data sets on which this column's cell was set aside."""
+    capped: tuple[str, ...]
+    """The data sets on which the ratio of its published and its measured error was capped."""
 
     @property
     def tested(self) -> bool:
@@ -100,4 +102,5 @@ def _lean(panel: Panel, gaps: Gaps, column: int, among: list[int], shift: Shift)
         relative=gaps.relative,
         against=tuple(panel.methods[other] for other in among if other != column),
         wild=panel.names(gaps.wild[:, column]),
+        capped=panel.names(gaps.capped[:, column]),
     )

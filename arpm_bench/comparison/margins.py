@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arpm_bench.comparison.gaps import LEAST_DATASETS, LEVEL, Gaps, find_gaps
+from arpm_bench.comparison.gaps import LEAST_DATASETS, LEVEL, Gaps, Shift, find_gaps
 from arpm_bench.comparison.interval import mean_and_reach
-from arpm_bench.comparison.panel import Floats, Panel, mean_of_present
+from arpm_bench.comparison.panel import Floats, Mask, Panel, mean_of_present
 
 COLUMNS = {
     "rival": str,
@@ -43,6 +43,8 @@ class Margin:
     """supported, contradicted or inconclusive."""
     overstated: bool | None
     """None unless both columns are published and measured, on enough data sets for a test."""
+    paired: int
+    """The data sets that count in the test of overstatement."""
     detectable: float
     """The least overstatement that this run would show four times in five. NaN if there is no test."""
     relative: bool
@@ -53,6 +55,8 @@ class Margin:
     """The data sets on which only the control failed. With any, the margin is never supported."""
     wild: tuple[str, ...]
     """The data sets that were set aside in the test of overstatement."""
+    capped: tuple[str, ...]
+    """The data sets on which the ratio of the two errors, measured or published, was capped."""
 
 
 def margins(long: pd.DataFrame, control: str) -> list[Margin]:
@@ -108,7 +112,9 @@ def _margin(panel: Panel, gaps: Gaps, ours: int, theirs: int) -> Margin:
         support = "supported"
     elif high < 0 and not they_failed.any():
         support = "contradicted"
-    overstated, detectable = _overstatement(gaps, pair, published - measured)
+    excess = _excess(gaps, pair, published - measured)
+    overstated = None if excess.datasets < LEAST_DATASETS else excess.is_clear and excess.size > 0
+    capped = _capped(panel, panel.standing, ours, theirs) | _capped(panel, panel.published, ours, theirs)
     return Margin(
         rival=panel.methods[theirs],
         datasets=int(shared.sum()),
@@ -122,11 +128,13 @@ def _margin(panel: Panel, gaps: Gaps, ours: int, theirs: int) -> Margin:
         losses=int(np.sum(measured < 0)),
         support=support,
         overstated=overstated,
-        detectable=panel.reported(detectable),
+        paired=excess.datasets,
+        detectable=panel.reported(excess.detectable),
         relative=panel.relative,
         printed=tuple(panel.methods[column] for column in pair if not panel.was_run[column]),
         failed=panel.names(we_failed),
         wild=() if overstated is None else panel.names(gaps.wild[:, ours] | gaps.wild[:, theirs]),
+        capped=() if math.isnan(mean) else panel.names(shared & capped),
     )
 
 
@@ -135,13 +143,14 @@ def _leads(panel: Panel, merits: Floats, ours: int, theirs: int) -> Floats:
     return panel.leads(merits[:, [ours]], merits[:, [theirs]]).ravel()
 
 
-def _overstatement(gaps: Gaps, pair: list[int], excess: Floats) -> tuple[bool | None, float]:
-    """Test whether the published leads clearly exceed the measured ones, and say how much would show."""
+def _capped(panel: Panel, merits: Floats, ours: int, theirs: int) -> Mask:
+    return panel.are_capped(merits[:, [ours]], merits[:, [theirs]]).ravel()
+
+
+def _excess(gaps: Gaps, pair: list[int], excesses: Floats) -> Shift:
+    """Test how far the published leads exceed the measured ones."""
     if not set(pair) <= set(gaps.columns):
-        return None, math.nan
+        return Shift(0)
     is_set_aside = np.isnan(gaps.table[:, pair]).any(axis=1)
     rivals = len(gaps.columns) - 1
-    shift = gaps.shift(np.where(is_set_aside, math.nan, excess), LEVEL / rivals)
-    if shift.datasets < LEAST_DATASETS:
-        return None, math.nan
-    return shift.is_clear and shift.size > 0, shift.detectable
+    return gaps.shift(np.where(is_set_aside, math.nan, excesses), LEVEL / rivals)

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from arpm_bench.comparison.perfect import wrong_perfects
+
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
@@ -34,7 +36,7 @@ class Panel:
     imputed: Mask
     """Of the cells in `standing`."""
     perfect: Floats
-    """(data sets, 1): the best merit that there can be, or NaN."""
+    """(data sets, 1): the best merit that there can be. NaN if it is unknown, or the figures pass it."""
     relative: bool
     """Whether differences are shares of an error, as they are unless all metrics are in percent."""
 
@@ -54,6 +56,8 @@ class Panel:
         competes = is_measured | ~np.isin(columns, columns[is_measured])
         perfect = np.full((len(datasets), 1), math.nan)
         perfect[rows, 0] = signs * long["perfect"].to_numpy()
+        for wrong in wrong_perfects(long):
+            perfect[rows[long["metric"].to_numpy() == wrong.metric]] = math.nan
         return cls(
             datasets=datasets,
             methods=list(methods),
@@ -76,7 +80,7 @@ class Panel:
         return np.where(self.was_run, self.measured, self.published)
 
     def errors(self, merits: Floats) -> Floats:
-        """Give how far each merit falls short of a perfect one."""
+        """Give how far each merit falls short of a perfect one, which it can pass only by rounding."""
         return np.maximum(self.perfect - merits, 0)
 
     def error_sizes(self, merits: Floats) -> Floats:
@@ -87,7 +91,6 @@ class Panel:
     def leads(self, ours: Floats, theirs: Floats) -> Floats:
         """Give how much better our merits are than theirs, or NaN where either is missing or failed.
 
-        A relative lead is log(their error / our error), which only changes sign if the two change places.
         Average and test leads as they are, and show the outcome through `reported`.
         """
         both = np.isfinite(ours) & np.isfinite(theirs)
@@ -95,19 +98,37 @@ class Panel:
         points[np.abs(points) <= ROUNDING * np.abs(theirs)] = 0
         if not self.relative:
             return points
-        with np.errstate(divide="ignore", invalid="ignore"):
-            ratios = self.errors(theirs) / self.errors(ours)
-        are_equal = (points == 0) | (self.errors(theirs) == self.errors(ours))
-        logs = np.log(np.clip(np.where(are_equal, 1, ratios), 1 / WIDEST_RATIO, WIDEST_RATIO))
+        logs = np.where(points == 0, 0, relative_leads(self.errors(ours), self.errors(theirs)))
         return np.where(both & ~np.isnan(self.perfect), logs, math.nan)
 
+    def are_capped(self, ours: Floats, theirs: Floats) -> Mask:
+        """Mark the `leads` that would be larger but for `WIDEST_RATIO`."""
+        has_lead = np.abs(self.leads(ours, theirs)) > 0
+        return has_lead & self.relative & are_far_apart(self.errors(ours), self.errors(theirs))
+
     def reported(self, lead: float) -> float:
-        """Give a lead in points, or as a share of their error: an RMSE of 3 against 4 is 0.25."""
-        return -math.expm1(-lead) if self.relative else lead
+        return reported(lead, self.relative)
 
     def names(self, chosen: Mask) -> tuple[str, ...]:
         """Name the data sets that a (data sets,) mask marks."""
         return tuple(self.datasets[chosen])
+
+
+def relative_leads(our_errors: Floats, their_errors: Floats) -> Floats:
+    """Give log(their error / our error), capped. It only changes sign if the two change places."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratios = np.where(our_errors == their_errors, 1, their_errors / our_errors)
+    return np.asarray(np.log(np.clip(ratios, 1 / WIDEST_RATIO, WIDEST_RATIO)))
+
+
+def are_far_apart(our_errors: Floats, their_errors: Floats) -> Mask:
+    """Mark the errors whose ratio `relative_leads` caps."""
+    return (our_errors > WIDEST_RATIO * their_errors) | (their_errors > WIDEST_RATIO * our_errors)
+
+
+def reported(lead: float, relative: bool) -> float:
+    """Give a lead in points, or as a share of their error: an RMSE of 3 against 4 is 0.25."""
+    return -math.expm1(-lead) if relative else lead
 
 
 def mean_of_present(values: Floats, axis: int) -> Floats:

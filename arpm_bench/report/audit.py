@@ -11,7 +11,7 @@ from arpm_bench.auditing.findings import Audit, Rival
 from arpm_bench.auditing.planning import AuditPlan
 from arpm_bench.report.document import Items, Section, Styled, TextTable
 from arpm_bench.report.printing import Printer
-from arpm_bench.report.sections.margins import interval, unit_in_words
+from arpm_bench.report.sections.margins import cap_in_words, interval, unit_in_words
 from arpm_bench.report.wording import amount, counted, listed, out_of, shift
 
 _STANDARD_WORDS = {
@@ -47,7 +47,8 @@ class ReportedAudit(Audit):
     @property
     def paragraph(self) -> str:
         """The findings, with the stand-ins and the protocol, for a review."""
-        parts = (_what_was_run, _as_configured, _repairs, _standard, _only_printed, _conclusion, _caveats)
+        findings = (_as_configured, _repairs, _standard, _only_printed, _capped)
+        parts = (_what_was_run, *findings, _conclusion, _caveats)
         return " ".join(sentence for part in parts for sentence in part(self))
 
     def to_dict(self) -> dict[str, Any]:
@@ -295,3 +296,11 @@ def _caveats(found: Audit) -> list[str]:
         names = listed(dict.fromkeys(failed))
         sentences.append(f"A margin leaves out the data sets on which a fit failed, as it did for {names}.")
     return sentences
+
+
+def _capped(found: Audit) -> list[str]:
+    """Name the data sets on which a margin, a gain or a gap counts less than the whole difference."""
+    capped = {name for rival in (*found.rivals, *found.printed_rivals) for name in rival.capped}
+    capped.update(found.reruns.capped)
+    places = [label for name, label in found.setting.labels.items() if name in capped]
+    return [cap_in_words("Some of the errors that I compared", places)] if places else []

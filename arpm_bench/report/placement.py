@@ -20,7 +20,7 @@ from arpm_bench.report.plots.leaderboard import leaderboard_chart
 from arpm_bench.report.plots.pareto import elo_time_charts
 from arpm_bench.report.printing import Printer
 from arpm_bench.report.sections.leaderboard import leaderboard_blocks
-from arpm_bench.report.sections.margins import printed_headline
+from arpm_bench.report.sections.margins import margins_headline, printed_headline
 from arpm_bench.report.sections.notes import cautions
 from arpm_bench.report.wording import counted, listed, sentence
 from arpm_bench.results.csv_text import to_csv
@@ -58,7 +58,7 @@ class RankedResults(ReportedResults):
 
     @property
     def answer(self) -> str:
-        return " ".join([*_placing(self.standings), *_limits(self.standings, self)])
+        return " ".join([*_placing(self.standings, self), *_limits(self.standings, self)])
 
     def __repr__(self) -> str:
         return _printed(self.standings, self)
@@ -108,7 +108,7 @@ def print_standings(
 ) -> None:
     """Print the answer, and the top of the leaderboard with the method among its neighbours."""
     printer = Printer(file)
-    for line in _placing(standings):
+    for line in _placing(standings, results):
         printer.line(Styled(line, bold=True))
     printer.line(" ".join(_limits(standings, results)))
     printer.gap()
@@ -148,8 +148,8 @@ def _printed(standings: Standings, results: Results | None) -> str:
     return text.getvalue().rstrip()
 
 
-def _placing(standings: Standings) -> list[str]:
-    """Give the place, the nearest rivals, and the place among the default methods."""
+def _placing(standings: Standings, results: Results | None) -> list[str]:
+    """Give the place, the nearest rivals, the place among the default methods, and what the margins say."""
     share = share_of(standings.scope, len(standings.datasets))
     place = standings.place
     if place is None:
@@ -164,6 +164,8 @@ def _placing(standings: Standings) -> list[str]:
     if standings.place_among_defaults:
         among = _in_words(standings.place_among_defaults, standings)
         lines.append(f"Against only the methods with default parameters, it comes {among}.")
+    if results is not None and (by_margins := margins_headline(results)):
+        lines.append(f"Those findings count only wins, while margins also weigh their size. {by_margins}")
     return lines
 
 
@@ -173,8 +175,8 @@ def _are_enough(standings: Standings) -> bool:
 
 def _too_few(scope: Scope) -> str:
     return (
-        f"It takes {counted(LEAST_FOR_A_WIN, scope.noun)} to tell a gap from luck, so the place has no "
-        "interval, no rival counts as better or worse, and any intervals of Elo are too narrow."
+        f"It takes {counted(LEAST_FOR_A_WIN, scope.noun)} to tell a run of wins from luck, so the place has "
+        "no interval, the wins set no rival apart, and any intervals of Elo are too narrow."
     )
 
 

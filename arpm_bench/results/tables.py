@@ -12,6 +12,7 @@ from arpm_bench.comparison import leaderboard, leans, margins
 from arpm_bench.comparison.leans import Lean
 from arpm_bench.comparison.long_table import Scale, Score, long_table
 from arpm_bench.comparison.margins import Margin
+from arpm_bench.comparison.perfect import WrongPerfect, wrong_perfects
 from arpm_bench.errors import suggest
 from arpm_bench.metrics import Metric
 from arpm_bench.results.manifest import Manifest
@@ -191,6 +192,16 @@ class Results:
     def long(self) -> pd.DataFrame:
         """The long table: every measured figure, and every published one that is comparable."""
         return long_table(_scores(self))
+
+    @cached_property
+    def wrong_perfects(self) -> list[WrongPerfect]:
+        """The metrics that have a figure better than their `perfect` one."""
+        return wrong_perfects(self.long)
+
+    def perfect_of(self, dataset: str) -> float | None:
+        """Give the figure from which a data set's errors are measured, if it has one that can be right."""
+        metric = self.metric_of(dataset)
+        return None if any(wrong.metric == metric.name for wrong in self.wrong_perfects) else metric.perfect
 
     @cached_property
     def leaderboard(self) -> pd.DataFrame:

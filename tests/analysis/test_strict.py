@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from arpm_bench.analysis.gate import judge
+from arpm_bench.metrics import own_metric
 from arpm_bench.report.gate import outcome
 from tests import made_up
 
@@ -53,4 +54,28 @@ def test_a_column_that_we_beat_may_be_allowed():
 
 def test_too_few_data_sets_are_said_to_be():
     skipped = judge(run(1.5, datasets=2), strict=True).having("skipped")
-    assert [check.kind for check in skipped] == ["lean"] * 3
+    assert [check.kind for check in skipped] == ["lean"] * 3 + ["margin"] * 2
+    assert all(check.finding.endswith("3 data sets or more, and 2 count here") for check in skipped)
+
+
+@pytest.mark.parametrize(
+    ("perfect", "reason"), [(None, "mine has no `perfect` figure"), (1, "better than its `perfect` one")]
+)
+def test_a_metric_whose_errors_are_unknown_is_said_to_be(perfect, reason):
+    mine = own_metric(
+        "sklearn.metrics.r2_score", name="mine", needs="values", better="higher", perfect=perfect
+    )
+    results = run(0, metrics={f"set{number}": mine for number in range(8)}, table={"tolerance": 2.0})
+    skipped = judge(results, strict=True).having("skipped")
+    assert [check.kind for check in skipped] == ["lean"] * 3 + ["margin"] * 2
+    assert all(reason in check.finding for check in skipped)
+
+
+def test_margins_over_columns_that_were_not_run_share_a_skipped_check():
+    (skipped,) = judge(run(0, rivals={"R": [70] * 8, "S": [60] * 8}), strict=True).having("skipped")
+    assert skipped.subject == "the margin of A over each of 2 rivals"
+
+
+def test_a_margin_that_was_never_published_is_owed_no_check():
+    results = made_up.results({"a": [80, 70]}, "AB", {"a": [80, None]}, control="A")
+    assert [check.kind for check in judge(results, strict=True).having("skipped")] == ["lean"]

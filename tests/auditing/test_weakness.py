@@ -60,3 +60,21 @@ def test_a_gain_must_be_large_and_sure(pairs, clear):
 def test_a_loss_gains_a_share_of_its_error():
     gain = gain_of([pair(-2, 0.1, before=10, metric="rmse")], relative=True)
     assert (gain.size, gain.is_clear) == (pytest.approx(0.2), True)
+
+
+def test_a_relative_gain_is_averaged_and_capped_as_a_margin_is():
+    pairs = [pair(gain, before=10, metric="rmse") for gain in (-5, -5, -5, 20)]
+    assert gain_of(pairs, relative=True).size == pytest.approx(1 - stats.gmean([0.5, 0.5, 0.5, 3]))
+    gain = gain_of([pair(1, before=0, metric="rmse"), pair(0, before=0, metric="rmse")], relative=True)
+    assert (gain.size, gain.capped) == (pytest.approx(1 - 10**0.5), ("d",))
+
+
+def test_a_relative_gain_on_one_data_set_has_the_corrected_t_test_too():
+    least = stats.t.ppf(0.99, 9) * math.sqrt((1 / 10 + 1 / 9) * np.var(2 * NOISE, ddof=1))
+    assert gain_of([pair(-least * 1.01, 2, before=10, metric="rmse")], relative=True).is_clear
+    assert not gain_of([pair(-least * 0.99, 2, before=10, metric="rmse")], relative=True).is_clear
+
+
+def test_no_gain_is_measured_from_a_wrong_perfect_figure():
+    gain = gain_of([pair(-2, 0.1, before=10, metric="rmse")], relative=True, wrong_perfect=["rmse"])
+    assert (math.isnan(gain.size), gain.is_clear) == (True, False)

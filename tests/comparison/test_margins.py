@@ -6,6 +6,7 @@ from scipy import stats
 
 from arpm_bench.comparison.long_table import Scale
 from arpm_bench.comparison.margins import margins
+from arpm_bench.comparison.perfect import wrong_perfects
 from arpm_bench.report.sections.margins import margins_table
 from tests.comparison.tables import ACCURACY, FAILED, RMSE, long_of
 
@@ -119,3 +120,23 @@ def test_no_margin_is_supported_by_dropping_the_set_on_which_the_control_failed(
 @pytest.mark.parametrize("scores", [[[90, 80]], [[0.1 + 0.2, 0.3]] * 3, [[90, NAN], [NAN, 80]]])
 def test_one_data_set_or_rounding_error_supports_nothing(scores):
     assert [margin.support for margin in margins(long_of(scores), "A")] == ["inconclusive"]
+
+
+def test_a_margin_names_the_data_sets_on_which_a_ratio_was_capped():
+    measured = [[1, 10], [1e9, 3], [0, 0], [0, 1], [1, 2], [FAILED, 1]]
+    published = [[NAN, NAN]] * 4 + [[1, 50], [1, 50]]
+    assert margins(long_of(measured, published, RMSE), "A")[0].capped == ("d1", "d3", "d4")
+    assert margins(long_of([[100, 50]]), "A")[0].capped == ()
+
+
+def test_figures_beyond_the_perfect_one_make_no_ties():
+    long = long_of([[5, 50], [6, 60], [0.7, 0.8]], scale=Scale("own", 1, 1))
+    (margin,) = margins(long, "A")
+    assert (math.isnan(margin.measured), margin.ties) == (True, 0)
+    assert [(wrong.dataset, wrong.method) for wrong in wrong_perfects(long)] == [("d1", "B")]
+
+
+@pytest.mark.parametrize(("best", "scale"), [(1 + 1e-7, Scale("own", 1, 1)), (-1e-7, RMSE)])
+def test_rounding_may_carry_a_figure_beyond_the_perfect_one(best, scale):
+    (margin,) = margins(long_of([[best, 0.5], [0.5, 0.5]], scale=scale), "A")
+    assert margin.measured == pytest.approx(1 - 0.1**0.5)

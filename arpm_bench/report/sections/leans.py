@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 from arpm_bench.analysis.agreement import count_within, judged_cells
-from arpm_bench.analysis.conclusions import known_lean
+from arpm_bench.analysis.conclusions import known_lean, why_no_errors
 from arpm_bench.comparison.gaps import LEAST_DATASETS, WILD
 from arpm_bench.comparison.leans import Lean
 from arpm_bench.report.document import Block, Section, Styled, TextTable
-from arpm_bench.report.sections.margins import interval
+from arpm_bench.report.sections.margins import cap_in_words, interval
 from arpm_bench.report.wording import amount, counted, listed, shift
 from arpm_bench.results.tables import Results
 
@@ -39,9 +39,8 @@ def leans_headline(results: Results) -> str:
 
 
 def _untested(results: Results) -> str:
-    metrics = results.record.main_metrics
-    if unbounded := [metric.name for metric in metrics if metric.perfect is None]:
-        return f"No column could be tested for a lean, as {listed(unbounded)} has no `perfect` figure."
+    if no_errors := why_no_errors(results, (cell.dataset for cell in judged_cells(results))):
+        return f"No column could be tested for a lean, as {no_errors}."
     return f"It takes {LEAST_DATASETS} data sets to tell whether a whole column is off."
 
 
@@ -77,6 +76,14 @@ def set_aside(results: Results) -> str:
         f"Left out of the tests of whole columns, as over {WILD} tolerances from their column's usual gap: "
         f"{listed(cells, 6)}."
     )
+
+
+def capped_gaps(results: Results) -> str:
+    """Name the cells of which a lean counts less than the whole gap."""
+    datasets = results.record.datasets
+    leans = [lean for lean in results.lean_details if lean.capped]
+    errors = f"In the gap of {listed([lean.method for lean in leans], 4)}, the published and measured errors"
+    return cap_in_words(errors, (datasets[name].label for lean in leans for name in lean.capped))
 
 
 def closeness(results: Results) -> str:

@@ -1,15 +1,17 @@
 """The control's margins over its rivals, in words."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from arpm_bench.analysis.agreement import judged_cells
 from arpm_bench.analysis.verdicts import DEVIATING
 from arpm_bench.comparison.margins import Margin
+from arpm_bench.comparison.panel import WIDEST_RATIO
 from arpm_bench.report.document import Block, Section, Styled, TextTable
 from arpm_bench.report.sections.scores import labels_of
 from arpm_bench.report.wording import amount, counted, listed, out_of, shift
 from arpm_bench.results.tables import Results
+from arpm_bench.text import plural
 
 _MOST_NAMES = 4
 _TONES = {"supported": "holds", "contradicted": "fails"}
@@ -102,6 +104,24 @@ def missing_margins(results: Results) -> str:
     return f"Margins need the `perfect` figure of {listed(unbounded)}, which the config does not give."
 
 
+def cap_in_words(errors: str, places: Iterable[str]) -> str:
+    """Say where the ratio of two errors was capped. Nothing, if it was nowhere."""
+    names = listed(dict.fromkeys(places))
+    if not names:
+        return ""
+    return (
+        f"{errors} differ more than {WIDEST_RATIO}-fold on {names}, which counts as only {WIDEST_RATIO}-fold."
+    )
+
+
+def capped_margins(results: Results) -> str:
+    """Name the data sets on which a margin counts less than the whole difference, and the rivals."""
+    margins = [margin for margin in results.margin_details if margin.capped]
+    rivals = listed([margin.rival for margin in margins], _MOST_NAMES)
+    errors = f"In the {plural('margin', len(margins))} over {rivals}, the errors"
+    return cap_in_words(errors, labels_of(results, (name for margin in margins for name in margin.capped)))
+
+
 def margins_table(margins: Sequence[Margin], n_datasets: int | None = None) -> TextTable:
     """Tabulate margins. Their data sets are counted if they differ, or are not the run's `n_datasets`."""
     relative = margins[0].relative
@@ -144,6 +164,8 @@ def margins_legend(results: Results) -> str:
     ]
     if margins[0].relative:
         parts.append("The average is the geometric mean of the ratio of the two errors.")
+    if capped := capped_margins(results):
+        parts.append(capped)
     if any(0 < margin.published_datasets < margin.datasets for margin in margins):
         parts.append("A published margin on fewer sets can differ from the measured one for that alone.")
     if any(margin.printed for margin in margins):

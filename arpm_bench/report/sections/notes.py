@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from arpm_bench.method import CellKey
-from arpm_bench.report.sections.leans import set_aside
-from arpm_bench.report.sections.margins import missing_margins
+from arpm_bench.report.sections.leans import capped_gaps, set_aside
+from arpm_bench.report.sections.margins import capped_margins, missing_margins
 from arpm_bench.report.sections.scores import labels_of
 from arpm_bench.report.wording import counted, listed, sentence
 from arpm_bench.results.tables import Results
@@ -18,7 +18,8 @@ def cautions(results: Results) -> list[str]:
     """List what a reader must know before trusting the table."""
     lines = [_changed_protocol(results), tuned_on_test(results), *failures(results)]
     lines += [*_causes(results, "unavailable"), *_causes(results, "not comparable"), *_warnings(results)]
-    lines.append(set_aside(results))
+    lines += map(str, results.wrong_perfects)
+    lines += [capped_margins(results), capped_gaps(results), set_aside(results)]
     return list(filter(None, lines))
 
 
