@@ -28,7 +28,8 @@ def explain(
     Parameters
     ----------
     config : str, path or mapping
-        As for `run`. It needs a published table.
+        A bundled name, a YAML file or a mapping, as for `run`, but no results folder. It needs a published
+        table.
     method : str
         The column.
     readings : str or list of str
