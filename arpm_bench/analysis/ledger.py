@@ -24,21 +24,29 @@ class CheckScope:
 
     selection: Flags = field(default_factory=Flags)
     published: Sequence[CellKey] = ()
-    """The cells of the whole published table."""
+    """The cells of the published table, whatever the flags leave out."""
     unread: Sequence[str] = ()
     """A sentence for each published row that names one of the data sets, and could not be read."""
     extended: Inherited = field(default_factory=Inherited)
     """The names in the reference's config, if this config extends it."""
     declared_methods: Sequence[str] = ()
     """The config's methods before any flag."""
+    set_aside: Mapping[str, int] = field(default_factory=dict)
+    """How many of the table's figures each key, such as published.subset, keeps out of `published`."""
 
     @classmethod
     def of(cls, experiment: Experiment, against: Results | None) -> "CheckScope":
         extended = Inherited()
         if against is not None:
             extended = experiment.inherited_from(against.record.name, against.record.config.extends)
-        published = list(experiment.figures)
-        return cls(experiment.selection, published, experiment.unread, extended, experiment.declared_methods)
+        return cls(
+            selection=experiment.selection,
+            published=list(experiment.figures),
+            unread=experiment.unread,
+            extended=extended,
+            declared_methods=experiment.declared_methods,
+            set_aside=experiment.set_aside,
+        )
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,7 @@ class Ledger:
     checks: Sequence[Check]
     """A skipped one for each that a key sets aside, and a failed one for each that nothing does."""
     narrowed: Mapping[str, int]
-    """How many each flag left out. Like the tests that pytest deselects, they are only counted."""
+    """How many each flag or key left out. Like the tests that pytest deselects, they are only counted."""
 
 
 class _Owed(NamedTuple):
@@ -66,7 +74,7 @@ def settle(results: Results, against: Results | None, scope: CheckScope, checks:
     if against is not None:
         owed += _scores_of(against)
     left = [_unread(sentence) for sentence in scope.unread]
-    narrowed: Counter[str] = Counter()
+    narrowed = Counter(scope.set_aside)
     for figure in owed:
         has_no_score = ("run", figure.cell, "") in made
         if figure in made or has_no_score:

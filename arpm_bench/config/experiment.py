@@ -88,6 +88,8 @@ class Experiment:
     """The data sets that the published table has, with any that the config does not run."""
     unread: tuple[str, ...] = ()
     """A sentence for each published row that names one of the config's data sets, and gave no figures."""
+    set_aside: Mapping[str, int] = field(default_factory=dict)
+    """How many of the table's figures each key under `published` keeps out of `figures`."""
     files: tuple[Path, ...] = ()
     """What was read to load it: the configs from the first to the last, and then the published table."""
     ancestors: Mapping[tuple[str, str | None], Inherited] = field(default_factory=dict)

@@ -110,6 +110,7 @@ def with_figures(
         rivals=tuple(not_run) if published.rivals else (),
         table_datasets=table.n_datasets,
         unread=table.unread,
+        set_aside=table.set_aside,
     )
 
 

@@ -53,11 +53,6 @@ def own_names(local: Path) -> list[str]:
     return [*own.sets, *own.suites]
 
 
-def table_path(name: str) -> Path:
-    """Return the shipped table of a set of the main catalogue."""
-    return DATASETS / f"{name}.csv.gz"
-
-
 def expand(name: str, local: Path | None = None) -> tuple[str, ...]:
     """List a suite's members, in the order of the paper's table. Any other name gives itself."""
     return contents(local).suites.get(name, (name,))

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
+from arpm_bench.published.multipliers import power_in
+
 _NO_FIGURE = re.compile(
     r"|[-\u2010-\u2015]+|[?./\u00d7\u2717]|#?n/?a|n\.[ad]\.?|n/?r|nan|none|null|failed|oo[mt]|dnf|time-?out",
     re.IGNORECASE,
@@ -54,24 +56,63 @@ class Numbers:
 @lru_cache(maxsize=2**16)  # Several steps ask about each cell.
 def parse(text: str) -> Numbers | None:
     """The numbers of a cell, or None if it is no figure."""
+    match = _matched(text)
+    if match is None or _has_stray_power(match, text):
+        return None
     has_note = bool(re.search(r"\^\{?[^{}±]*\d[^{}±]*$|\^\{[^{}±]*\d", _spelt_alike(text)))
     text = bare(text)
-    figure, _, spread = text.partition("±")
-    match = _CELL.fullmatch(figure.strip() if _NO_FIGURE.fullmatch(spread.strip()) else text)
-    if match is None:
-        return None
     mean, sd, bracketed = (
-        Decimal(digits.replace(",", ".")) if digits else None
+        _decimal(digits) if digits else None
         for digits in (match["mean"], match["sd"] or match["enclosed"], match["bracketed"])
     )
-    if mean is None or math.isinf(mean):
+    if mean is None:
         return None
     percent_sign = "%" in (text[: match.start("remark")] if match["remark"] else text)
     return Numbers(mean, sd, bracketed, percent_sign, has_note or bool(match["remark"]))
 
 
 def is_figure(text: str) -> bool:
-    return parse(text) is not None
+    """Whether a cell has the form of a figure. `parse` still refuses one whose power of ten is unclear."""
+    return _matched(text) is not None
+
+
+@lru_cache(maxsize=2**16)
+def _matched(text: str) -> re.Match[str] | None:
+    text = bare(text)
+    figure, _, spread = text.partition("±")
+    match = _CELL.fullmatch(figure.strip() if _NO_FIGURE.fullmatch(spread.strip()) else text)
+    return match if match and not math.isinf(_decimal(match["mean"])) else None
+
+
+def _decimal(digits: str) -> Decimal:
+    return Decimal(digits.replace(",", "."))
+
+
+def _has_stray_power(match: re.Match[str], text: str) -> bool:
+    """Whether a power of ten stands apart from the mean, and may yet scale it: 1.2 (x10⁻³)."""
+    for remark in re.findall(r"[(\[][^][()]*[)\]]", text):
+        is_spread = not match["sd"] and remark.lower().startswith("(1e")
+        if not is_spread and power_in(remark, is_of_figures=True):
+            return True
+    # Only a program pads an exponent, as in 4e-05, and it writes each number by itself.
+    is_padded = re.search(r"\d[eE][-+]\d\d", text)
+    return bool(match["sd"]) and not is_padded and _may_share_power(match["mean"], match["sd"])
+
+
+def _may_share_power(mean: str, spread: str) -> bool:
+    """Whether the spread's power may be the mean's too, as in 1.23 ± 0.04e-3 but not 0.0123 ± 4e-5."""
+    digits, _, exponent = spread.lower().partition("e")
+    if "e" in mean.lower() or not int(exponent or 0):
+        return False
+    size = abs(_decimal(mean))
+    factor = _decimal(digits)
+    if factor < 1:
+        return True
+    if int(exponent) > 0:
+        return _decimal(spread) > size
+    # Numbers that share a power are printed to about the same decimals.
+    extra_decimals = decimals(size) - decimals(factor)
+    return extra_decimals < (1 if size <= 1 else 2)
 
 
 def means(texts: Iterable[str]) -> list[Decimal]:
@@ -116,6 +157,8 @@ def with_spread(text: str, spread: str) -> str:
     """One cell from a figure and the cell that holds its spread."""
     if is_gap(text) or is_gap(spread):
         return text
+    if re.fullmatch(r"[\d.]+[eE][-+]?\d+", spread):  # In a cell of its own, the power is the spread's alone.
+        return f"{text} (± {spread})"
     # Brackets may hold ranks, which only the whole table shows.
     return f"{text} {spread}" if bare(spread).startswith("(") else f"{text} ± {bare(spread).strip('± ')}"
 

@@ -1,8 +1,8 @@
 """A paper's table, matched to a config's data sets and methods."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.method import CellKey
-from arpm_bench.metrics import METRICS, Metric
+from arpm_bench.metrics import Metric
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.figure import PublishedFigure
 from arpm_bench.published.options import Published
@@ -23,6 +23,7 @@ from arpm_bench.text import printable, quoted
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+_MOST_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ class PublishedFigures:
     """A sentence for each line that starts with one of the config's data sets, but gave no figures."""
     n_datasets: int = 0
     """The table's data sets, with those that `subset` or a reader leaves out."""
+    set_aside: Mapping[str, int] = field(default_factory=dict)
+    """How many figures each key leaves out, such as published.ignore."""
 
 
 def read_published(
@@ -101,9 +104,11 @@ def read_published(
         stored = stored_figures(published).items()
         cells = [(0, key, figure) for key, figure in stored if set(key).isdisjoint(published.ignore)]
         figures = _matched(cells, path, rows, columns, published)
-        in_table = {dataset for _, (dataset, _), _ in cells}
+        in_table = [dataset for _, (dataset, _), _ in cells]
+        of_figures = in_table
+        n_ignored = len(stored) - len(cells)
     else:
-        options = published.model_dump(include={field.name for field in fields(Choices)})
+        options = published.model_dump(include={option.name for option in fields(Choices)})
         options["part"] = [published.part] if isinstance(published.part, str) else published.part
         options["config"] = {"datasets": rows.has, "methods": columns.has}
         options["metric"] = metric if isinstance(metric, Metric) else None
@@ -113,20 +118,15 @@ def read_published(
         metrics = {name: metric if isinstance(metric, Metric) else metric(name) for name, _ in entries}
         figures = to_figures(entries, table, published, metrics)
         unread = table.unread
-        in_table = {entry.dataset for entry in table.entries}
+        in_table = table.datasets
+        of_figures = [entry.dataset for entry in table.entries if entry.numbers]
+        n_ignored = table.n_ignored
     rivals = dict.fromkeys(method for _, method in figures if method not in methods)
-    return PublishedFigures(figures, tuple(rivals), unread, len(in_table))
-
-
-def read_figures(
-    published: Published,
-    datasets: Sequence[str],
-    methods: Sequence[str],
-    labels: Mapping[str, str],
-    metric_name: str,
-) -> dict[CellKey, PublishedFigure]:
-    """Read only the figures of a config's table, under one of the built-in metrics."""
-    return read_published(published, datasets, methods, labels, METRICS[metric_name]).figures
+    n_not_run = sum(not rows.has(dataset) for dataset in of_figures)
+    subset_key = "published.reader" if published.reader else "published.subset"
+    counts = {"published.ignore": n_ignored, subset_key: n_not_run}
+    set_aside = {key: count for key, count in counts.items() if count}
+    return PublishedFigures(figures, tuple(rivals), unread, len(set(in_table)), set_aside)
 
 
 def _matched(
@@ -151,12 +151,14 @@ def _matched(
             )
         matched[key] = cell
         places[key] = f"on line {line}" if line else "under another spelling"
+    if not_run:
+        _warn_of_datasets({dataset for dataset, _ in matched}, not_run, path, rows, published)
     if published.reader:
         return matched
-    have = {name for key in matched for name in key}
-    unmatched = {*not_run, *(method for _, method in matched)} - set(columns.labels)
-    for name in sorted({*rows.labels, *columns.labels} - have):
-        for near in get_close_matches(name, unmatched, 1, 0.7):
+    methods = {method for _, method in matched}
+    # A method of one's own has no figures as a rule, so only a rival of a like name is worth a word.
+    for name in sorted(set(columns.labels) - methods):
+        for near in get_close_matches(name, methods - set(columns.labels), 1, 0.7):
             log.warning(
                 '%s: "%s" has no figures. If it is %s, use published.rename.', path, name, quoted(near)
             )
@@ -165,6 +167,32 @@ def _matched(
             "published.subset: left out %s, which the config does not run.", printable(", ".join(not_run))
         )
     return matched
+
+
+def _warn_of_datasets(
+    matched: Collection[str], not_run: Collection[str], path: Path, rows: _Names, published: Published
+) -> None:
+    """Name the config's data sets that the table lacks, since each may be a row that was left out."""
+    ignored = {plain_spelling(rows.rename.get(name, name)) for name in published.ignore}
+    missing = [
+        name
+        for name, label in rows.labels.items()
+        if name not in matched
+        and name not in published.not_comparable
+        and ignored.isdisjoint(map(plain_spelling, (name, label)))
+    ]
+    for name in missing:
+        likeliest = sorted(not_run, key=lambda row: plain_spelling(name) not in plain_spelling(row))
+        listing = " or ".join(map(quoted, likeliest[:_MOST_LISTED]))
+        if len(likeliest) > _MOST_LISTED:
+            listing += " or another row that was left out"
+        log.warning(
+            '%s: "%s" has no figures. If it is %s, use published.rename. If the table lacks it, '
+            "list it under published.ignore.",
+            path,
+            name,
+            listing,
+        )
 
 
 def _require_datasets(published: Published, datasets: Sequence[str]) -> None:

@@ -11,9 +11,10 @@ from arpm_bench.errors import InputError
 from arpm_bench.published.cells import decimals
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.formats.opening import WhichPdfTableError
+from arpm_bench.published.multipliers import power_in
 from arpm_bench.published.reading.entries import PrintedEntry
 from arpm_bench.published.table import PaperTable, read_paper_table
-from arpm_bench.published.words import LOSSES, direction, mentions, plain_spelling
+from arpm_bench.published.words import LOSSES, bracketed_metric, direction, mentions, plain_spelling
 from arpm_bench.text import printable, quoted
 
 log = logging.getLogger(__name__)
@@ -67,7 +68,8 @@ def read_directed_scores(path: Path, choices: Choices | None = None, lower_is_be
             f"{path}: it takes two methods to compare, and it has {', '.join(table.methods) or 'none'}. "
             "Give a column of data set names, then one column for each method."
         )
-    metrics = {entry.dataset: entry.metric for entry in table.entries if entry.metric}
+    in_names = {name: bracketed_metric(name) for name in table.datasets if bracketed_metric(name)}
+    metrics = in_names | {entry.dataset: entry.metric for entry in table.entries if entry.metric}
     lower = {}
     for name in table.datasets:
         metric = metrics.get(name, "")
@@ -78,7 +80,10 @@ def read_directed_scores(path: Path, choices: Choices | None = None, lower_is_be
             log.warning("%s: %s is taken as better on %s. If not, add an arrow.", path, taken, quoted(name))
     # A heading such as "Test" leaves the direction to the caption.
     heading = table.measure if direction(table.measure) else f"{table.measure} {table.corner} {table.caption}"
-    if not any(lower.values()) and (mentions(heading, LOSSES | {"time", "runtime", "ce"}) or "↓" in heading):
+    has_losses = mentions(heading, LOSSES | {"time", "runtime", "ce"}) or "↓" in heading
+    # The metric in one data set's name says nothing of the others.
+    others = [lower[name] for name in table.datasets if name not in in_names]
+    if has_losses and others and not any(others):
         log.warning("%s: the table seems to hold errors. If so, pass --lower-is-better.", table.path)
     return Scores(_frame(table), lower, metrics)
 
@@ -95,7 +100,7 @@ def table_or_listing(path: Path, choices: Choices) -> str:
 
 
 def wide_csv(table: PaperTable, *, whole: bool = False) -> str:
-    """The table with its data sets in the rows. If `whole`, figures keep their spreads and percent signs."""
+    """The table with its data sets in the rows. If `whole`, spreads, percent signs and multipliers stay."""
     rows: dict[str, dict[str, str]] = {}
     for entry in table.entries:
         text = "-" if whole else ""
@@ -111,7 +116,17 @@ def wide_csv(table: PaperTable, *, whole: bool = False) -> str:
     metrics = {entry.dataset: _guarded(entry.metric) for entry in table.entries}
     if any(metrics.values()):
         frame.insert(0, "metric", list(metrics.values()), allow_duplicates=True)
-    return frame.to_csv(index_label="dataset", lineterminator="\n")
+    title, corner = _multipliers(table) if whole else ("", "")
+    return title + frame.to_csv(index_label=f"dataset{corner}", lineterminator="\n")
+
+
+def _multipliers(table: PaperTable) -> tuple[str, str]:
+    """Restate the caption's multiplier as a title, and that of a heading as an addition to the corner."""
+    in_caption = power_in(table.caption)
+    lost = [entry for entry in table.entries if entry.multiplier not in ("", entry.dataset, entry.metric)]
+    title = f"Figures x10^{in_caption}\n" if in_caption else ""
+    corner = f" (x10^{power_in(lost[0].multiplier)})" if lost else ""
+    return title, corner
 
 
 def _frame(table: PaperTable) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from arpm_bench.published.grid import CellGrid, filled
 from arpm_bench.published.reading.accounting import account_for_labels, account_for_lines
 from arpm_bench.published.reading.entries import PrintedEntry, read_entries
 from arpm_bench.published.reading.long import add_long
-from arpm_bench.published.reading.matrix import Matrix
+from arpm_bench.published.reading.matrix import BLOCK, Matrix
 from arpm_bench.published.reading.orientation import Names, find_names
 from arpm_bench.published.reading.outline import find_outline
 from arpm_bench.published.reading.selection import select
@@ -29,11 +29,13 @@ class PaperTable:
     header_line: int
     entries: tuple[PrintedEntry, ...]
     measure: str
-    """What a heading says that all the figures are."""
+    """What the headings and the corner say that all the figures are."""
     corner: str
     caption: str
     unread: tuple[str, ...]
     """A sentence for each line that starts with one of a config's data sets, but gave no figures."""
+    n_ignored: int
+    """The figures that `ignore` leaves out."""
 
     @property
     def datasets(self) -> list[str]:
@@ -56,7 +58,7 @@ def read_paper_table(path: Path, choices: Choices) -> PaperTable:
 def _read(grid: CellGrid, path: Path, choices: Choices) -> PaperTable:
     outline = find_outline(grid, path, choices)
     header = outline.blocks[0].header
-    matrix = Matrix(path, header[0].line, warnings=filled([grid.warning]))
+    matrix = Matrix(path, header[0].line, title=outline.title, warnings=filled([grid.warning]))
     if not add_long(matrix, outline.blocks, choices):
         add_wide(matrix, outline.blocks, choices)
         join_spreads(matrix, choices)
@@ -75,21 +77,32 @@ def _read(grid: CellGrid, path: Path, choices: Choices) -> PaperTable:
         if name := next((name for name in (*choices.ignore, *choices.keep) if name not in labels), None):
             flag = "--keep" if name in choices.keep else "--ignore"
             raise InputError(f'{path}: {flag}: no row or column "{name}". {suggest(name, labels)}')
-    shared = map(matrix.labels, sorted({*matrix.levels()} - {*names.datasets, *names.methods}))
-    measures = [labels[0] for labels in shared if len(labels) == 1 and words.is_measure(labels[0])]
+    corner = next(iter(matrix.labels(BLOCK)), matrix.corner)
     table = PaperTable(
         path=path,
         header_line=matrix.header_line,
         entries=tuple(entries),
-        measure=" ".join(filled([*measures, matrix.measure])),
-        corner=header[-1].cells[0].strip("\0"),
+        measure=_measure(matrix, names, corner),
+        corner=corner,
         caption=f"{grid.caption} {outline.title}".strip(),
         unread=tuple(unread),
+        n_ignored=matrix.n_ignored,
     )
     _log(table, matrix, names, choices)
     if grid.advice:
         log.info("%s: %s", path, grid.advice)
     return table
+
+
+def _measure(matrix: Matrix, names: Names, corner: str) -> str:
+    """Join the headings that stand over all the figures. The corner counts unless one names a metric."""
+    shared = map(matrix.labels, sorted({*matrix.levels()} - {*names.datasets, *names.methods}))
+    headings = [labels[0] for labels in shared if len(labels) == 1 and words.is_measure(labels[0])]
+    headings.append(matrix.measure)
+    is_telling = words.metrics_in(corner) or words.direction(corner) or words.mentions(corner, words.MEASURES)
+    if is_telling and not words.metrics_in(" ".join(headings)):
+        headings.append(corner)
+    return " ".join(dict.fromkeys(filled(headings)))
 
 
 def _log(table: PaperTable, matrix: Matrix, names: Names, choices: Choices) -> None:

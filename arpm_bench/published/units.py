@@ -3,7 +3,7 @@
 import logging
 import statistics
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -13,11 +13,25 @@ from arpm_bench.metrics import Metric
 from arpm_bench.published import words
 from arpm_bench.published.cells import Numbers, decimals
 from arpm_bench.published.figure import PublishedFigure
+from arpm_bench.published.multipliers import power_in
 from arpm_bench.published.options import Published
 from arpm_bench.published.reading.entries import PrintedEntry
 from arpm_bench.published.table import PaperTable
+from arpm_bench.text import printable, quoted
 
 log = logging.getLogger(__name__)
+
+_LOOSE_NAMES = {
+    "balanced_accuracy": {"accuracy", "recall"},
+    "f1_macro": {"f1"},
+    "average_precision": {"precision"},
+    "rmse": {"error"},
+    "mse": {"error"},
+    "mae": {"error"},
+    "mape": {"error"},
+    "nrmse": {"error", "rmse"},
+}
+"""For a metric, the other ones by whose names papers also call it."""
 
 
 def to_figures(
@@ -32,11 +46,17 @@ def to_figures(
     groups: dict[tuple[Metric, str], dict[CellKey, tuple[PrintedEntry, Numbers]]] = {}
     for key, entry in entries.items():
         if entry.numbers and (metric := metrics[key[0]]):
-            groups.setdefault((metric, entry.metric or table.measure), {})[key] = entry, entry.numbers
+            groups.setdefault((metric, _measure_of(entry, table)), {})[key] = entry, entry.numbers
     figures: dict[CellKey, PublishedFigure] = {}
     for (metric, measure), cells in groups.items():
         figures |= _in_unit(cells, replace(table, measure=measure), published, metric)
     return {key: figures[key] for key in entries if key in figures}
+
+
+def _measure_of(entry: PrintedEntry, table: PaperTable) -> str:
+    """Give the nearest label that says what an entry's figure is. An arrow alone says too little."""
+    own = entry.metric if words.plain_name(entry.metric) else words.bracketed_metric(entry.dataset)
+    return own or table.measure
 
 
 def _in_unit(
@@ -46,11 +66,14 @@ def _in_unit(
     metric: Metric,
 ) -> dict[CellKey, PublishedFigure]:
     _require_metric(table, published, metric)
+    _warn_of_captions_metric(table, published, metric)
     # The figures that have no percent sign, by whether they are at most 1.
     unsigned = [(entry, abs(numbers.mean)) for entry, numbers in cells.values() if not numbers.percent_sign]
     small = [entry for entry, size in unsigned if 0 < size <= 1]
     has_large = any(size > 1 for _, size in unsigned)
     fractions = published.unit == "fraction" if published.unit else not (metric.percent and has_large)
+    in_percent = not (fractions and unsigned)
+    _require_no_multiplier([entry for entry, _ in cells.values()], table, in_percent)
     percentages = [n.mean * (100 if fractions and not n.percent_sign else 1) for _, n in cells.values()]
     errors = metric.percent and _are_errors(statistics.median(percentages), table, published, metric)
     # An error rate or a correlation under 1% is common; an accuracy under 1% is not.
@@ -93,25 +116,84 @@ def _in_unit(
 
 def _require_metric(table: PaperTable, published: Published, metric: Metric) -> None:
     """Refuse figures that are headed as another metric's, unless the user chose them or they convert."""
-    named = words.named_metric(table.measure) or metric
-    converts = named.binomial and metric.percent and (metric.binomial or not named.higher_is_better)
-    says_accuracy = words.mentions(table.measure, words.ACCURACIES)
-    is_accuracy = metric.binomial or words.mentions(metric.title, words.ACCURACIES)
-    is_other = (says_accuracy and not is_accuracy) or (named is not metric and not converts)
-    if is_other and published.column is None and not published.part:
+    named = words.metrics_in(table.measure)
+    if len(named) > 1:  # "Error (RMSE)" is no error rate.
+        named.discard("error")
+    fitting = _names_of(metric)
+    if metric.percent:
+        fitting.add("error")
+    parts = [published.part] if isinstance(published.part, str) else published.part
+    for choice in (*parts, published.column or ""):
+        fitting |= words.metrics_in(choice)
+    if not named or named & fitting:
+        return
+    problem = f"the figures are {printable(table.measure)}, but the config measures {metric.name}"
+    if not _may_mean(named, metric):
         raise InputError(
-            f"{table.path}:{table.header_line}: the figures are {table.measure}, but the config measures "
-            f"{metric.name}. Change the metric, or choose with published.column or published.part."
+            f"{table.path}:{table.header_line}: {problem}. Change the metric, correct the heading, "
+            "or choose with published.column or published.part."
         )
+    log.warning("%s: %s. If these are the same, write %s in the table.", table.path, problem, metric.name)
+
+
+def _warn_of_captions_metric(table: PaperTable, published: Published, metric: Metric) -> None:
+    """A caption may speak of anything, so it refuses nothing, and a heading overrules it."""
+    named = words.metrics_in(table.caption)
+    fitting = _names_of(metric)
+    if published.values:
+        fitting.add(published.values)
+    if named and not (named & fitting or _may_mean(named, metric) or words.metrics_in(table.measure)):
+        log.warning(
+            "%s: the caption names %s, but the config measures %s. If the figures are %s, write that in the "
+            "top-left cell; if not, change the metric.",
+            table.path,
+            " and ".join(sorted(named)),
+            metric.name,
+            metric.name,
+        )
+
+
+def _names_of(metric: Metric) -> set[str]:
+    """Name the metrics whose figures serve for this one. Accuracies and error rates convert."""
+    return {"accuracy", "error"} if metric.binomial else words.metrics_in(metric.name)
+
+
+def _may_mean(named: set[str], metric: Metric) -> bool:
+    """Whether these are loose names for the metric. Any may be, if the name of a user's own tells nothing."""
+    own = words.metrics_in(metric.name)
+    return not own or any(named <= _LOOSE_NAMES.get(name, set()) for name in own)
+
+
+def _require_no_multiplier(entries: Sequence[PrintedEntry], table: PaperTable, in_percent: bool) -> None:
+    """Refuse figures that a label scales, and warn if the caption does. Percent accounts for 100."""
+
+    def advice(text: str) -> str:
+        power = abs(power_in(text))
+        if power == 0 or (power == 2 and in_percent):
+            return ""
+        rewrite = "the figures in the metric's own unit, and remove the multiplier."
+        if power == 2:
+            return (
+                f"If all figures are 100 times their value, set published.unit: percent. Or write {rewrite}"
+            )
+        return f"Write {rewrite}"
+
+    for entry in entries:
+        if remedy := advice(entry.multiplier):
+            raise InputError(
+                f"{table.path}:{entry.line}: {quoted(entry.multiplier)} scales the figures by a power of "
+                f"ten. {remedy}"
+            )
+    if remedy := advice(table.caption):
+        log.warning("%s: the caption has a multiplier, which is not applied. %s", table.path, remedy)
 
 
 def _are_errors(median: Decimal, table: PaperTable, published: Published, metric: Metric) -> bool:
     """Whether figures with this median, in percent, count mistakes. Their size alone never converts them."""
     if published.values:
         return published.values == "error"
-    heading = f"{table.measure} {table.corner}"
-    if words.mentions(heading, words.ERRORS | words.ACCURACIES):
-        return words.mentions(heading, words.ERRORS)
+    if words.mentions(table.measure, words.ERRORS | words.ACCURACIES):
+        return words.mentions(table.measure, words.ERRORS)
     expected = not metric.higher_is_better
     if not metric.binomial:
         return expected

@@ -52,6 +52,31 @@ _QUALIFIERS = _words("""no nr num number n of the on over all across in per vs d
     datasets score scores value values rate ratio measure log negative neg squared square absolute abs root
     macro micro weighted balanced top classification prediction predictive percent relative rel geometric
     geom geo harmonic arithmetic normalized normalised standard dev running s results performance""")
+# By the metric's name, with some that are not ours. A phrase stands before any shorter one within it.
+_METRIC_PHRASES = {
+    "nrmse": r"nrmse|normali[sz]ed rmse",
+    "rmse": r"root mean squared? error|rms error|rmse",
+    "mse": r"squared? error|mse",
+    "mape": r"absolute percentage error|s?mape",
+    "mae": r"abs(olute)? (error|deviation)|mae",
+    "r2": r"r2|r squared",
+    "log_loss": r"log ?loss|cross entropy|nll",
+    "brier": r"brier",
+    "crps": r"crps",
+    "ece": r"calibration error|ece",
+    "balanced_accuracy": r"bal(anced)? acc(uracy|uracies)?|accuracy balanced|bacc",
+    "average_precision": r"(average|avg) precision|pr auc|auc ?pr|auprc?",
+    "roc_auc": r"auroc|auc",
+    "f1_macro": r"macro f ?1|f ?1( score)? macro",
+    "f1": r"f ?1|f ?score|f measure",
+    "mcc": r"mcc",
+    "kappa": r"kappa",
+    "precision": r"precision",
+    "recall": r"recall|sensitivity",
+    "specificity": r"specificity",
+    "accuracy": r"acc|accuracy|accuracies",
+    "error": r"err|error|misclassification",
+}
 _COMPARISON = re.compile(r"p ?val(ue)?s?|w ?[td] ?l|w l( [td])?|(wins? )(ties? |draws? )?loss(es)?( ties?)?")
 DOUBTFUL_STARTS = _SUMMARIES | _COMPARISONS | {"normalized", "normalised", "relative", "all"}
 NEVER_A_NAME = re.compile(
@@ -153,6 +178,28 @@ def around_measure(heading: str) -> tuple[str, str] | None:
     start, end = (found[0].start(), found[-1].end()) if found else (0, 0)
     name = f"{heading[:start].rstrip(' _/-(')} {heading[end:].lstrip(' _/-)')}".strip()
     return (name, heading[start:end]) if plain_name(name) and direction(heading[start:end]) else None
+
+
+def metrics_in(text: str) -> set[str]:
+    """Name the metrics that a text mentions. "Mean squared error" mentions mse, and not the error rate."""
+    text = unicodedata.normalize("NFKC", text).replace("^", "").casefold()
+    text = re.sub(r"(standard|std) err\w*|error bar", "", " ".join(re.findall(r"[^\W_]+", text)))
+    found = set()
+    for name, phrase in _METRIC_PHRASES.items():
+        text, count = re.subn(rf"\b({phrase})s?\b", "", text)
+        if count:
+            found.add(name)
+    return found
+
+
+@lru_cache(maxsize=2**14)
+def bracketed_metric(name: str) -> str:
+    """Give the metric in a data set's name: "RMSE" for "yacht (RMSE)", and nothing for "wine (red)"."""
+    for match in re.finditer(r"[(\[]([^][()]*)", name):
+        inside = match[1].strip()
+        if metrics_in(inside) - {"error"} or (is_measure(inside) and direction(inside)):
+            return inside
+    return ""
 
 
 def named_metric(heading: str) -> Metric | None:

@@ -11,6 +11,7 @@ from arpm_bench.analysis.gate import judge
 from arpm_bench.analysis.ledger import CheckScope
 from arpm_bench.config.experiment import Inherited
 from arpm_bench.config.flags import Flags
+from arpm_bench.config.loading import load_experiment
 from tests import made_up
 
 HEAD = "datasets: [iris, wine]\ncv: {folds: 3}\nalso: [log_loss]\nmethods:\n"
@@ -112,3 +113,11 @@ def test_a_published_row_that_cannot_be_read_fails(write):
     write("p.csv", "dataset,NB,LDA\niris: about 75 or 78\nwine,97.2,98.3\n")
     (failure,) = check(write("c.yaml", f"{HEAD}{NB}{LDA}published: p.csv\n")).having("failed")
     assert "p.csv:2" in failure.finding
+
+
+def test_the_figures_that_keys_leave_out_are_counted(write):
+    write("p.csv", "dataset,NB,X\niris,95.3,90.5\nwine,97.2,91.5\nglass,48.5,60.5\n")
+    config = write("c.yaml", f"{HEAD}{NB}published: {{path: p.csv, subset: true, ignore: [X]}}\n")
+    scope = CheckScope.of(load_experiment(config), None)
+    judgement = judge(made_up.results({"a": [80]}, ["A"]), scope=scope)
+    assert judgement.narrowed == {"published.ignore": 3, "published.subset": 1}

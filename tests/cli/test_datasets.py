@@ -2,8 +2,8 @@ import json
 import os
 from pathlib import Path
 
-from arpm_bench.data import catalogue
 from arpm_bench.data.readers.opening import read_text
+from arpm_bench.locations import DATASETS
 
 
 def test_list_shows_measured_beside_published(call):
@@ -47,8 +47,8 @@ def test_export_prints_plain_csv_with_the_class_last_in_any_locale(cli, tmp_path
 def test_fetch_goes_on_after_a_failure_and_its_exit_code_tells_which(call):
     folder = Path(os.environ["ARPM_BENCH_MIRROR"], "libsvm", "binary")
     folder.mkdir(parents=True)
-    (folder / "heart").write_text(read_text(catalogue.table_path("heart")))
-    (folder / "diabetes").write_text(read_text(catalogue.table_path("diabetes")).replace("148", "149", 1))
+    (folder / "heart").write_text(read_text(DATASETS / "heart.csv.gz"))
+    (folder / "diabetes").write_text(read_text(DATASETS / "diabetes.csv.gz").replace("148", "149", 1))
 
     done = call("datasets", "fetch", "diabetes", "heart")
     assert (done.returncode, done.stdout) == (1, "heart: shipped; upstream holds the same 270 rows\n")

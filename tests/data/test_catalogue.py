@@ -31,7 +31,7 @@ def table(X, y=None):
 def test_a_shipped_set_has_its_papers_facts_and_is_read_as_pandas_reads_it(name):
     dataset = load(Source(name=name), task=SETS[name].task)
     assert facts(dataset).items() >= (SETS[name].published | SETS[name].corrected).items()
-    frame = pd.read_csv(catalogue.table_path(name))
+    frame = pd.read_csv(DATASETS / f"{name}.csv.gz")
     features = frame.iloc[:, :-1]
     pd.testing.assert_frame_equal(dataset.table.astype(features.dtypes), features, rtol=1e-14)
     pd.testing.assert_series_equal(

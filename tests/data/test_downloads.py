@@ -16,7 +16,7 @@ from arpm_bench.data.remote import http_download, upstream
 from arpm_bench.data.remote.download_cache import downloads_folder
 from arpm_bench.data.source import Source
 from arpm_bench.errors import UnavailableError
-from arpm_bench.locations import cache_folder
+from arpm_bench.locations import DATASETS, cache_folder
 from tests.data import loopback
 from tests.data.decoded import rows
 from tests.data.loopback import PAGE, cut_off, whole
@@ -201,7 +201,7 @@ def test_without_a_mirror_the_catalogues_addresses_are_used(server, monkeypatch)
     monkeypatch.setitem(contents.sites, "libsvm/", f"{server.url}/sets/")
     monkeypatch.setitem(contents.archives, "keel/appendicitis.dat", f"{server.url}/appendicitis.zip")
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        archive.writestr("appendicitis.dat", read_text(catalogue.table_path("appendicitis")))
+        archive.writestr("appendicitis.dat", read_text(DATASETS / "appendicitis.csv.gz"))
     server.script["/appendicitis.zip"] = [whole(packed.getvalue())]
     server.script["/sets/binary/heart"] = [whole(as_libsvm(rows(load(Source(name="heart")))))]
     assert [result.outcome for result in fetch("heart", "appendicitis")] == ["ok", "ok"]

@@ -5,7 +5,7 @@ import pytest
 from arpm_bench.errors import InputError
 from arpm_bench.metrics import METRICS
 from arpm_bench.published.figure import PublishedFigure
-from arpm_bench.published.matching import read_figures, read_published
+from arpm_bench.published.matching import read_published
 from arpm_bench.published.options import Published
 
 WIDE = "dataset,NB,SVM\niris,83.1,91\nwine,70.5,-\n"
@@ -29,7 +29,8 @@ def read(tmp_path):
     ):
         path = tmp_path / "paper.csv"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        figures = read_figures(Published(path=path, **keys), datasets, methods, labels or {}, metric)
+        published = Published(path=path, **keys)
+        figures = read_published(published, datasets, methods, labels or {}, METRICS[metric]).figures
         return (
             figures if digits else {key: PublishedFigure(cell.mean, cell.sd) for key, cell in figures.items()}
         )
@@ -288,6 +289,45 @@ def test_each_row_comes_in_its_own_metrics_unit(tmp_path):
         published_from(tmp_path, "dataset,metric,NB\niris,ROC AUC,0.91\nwine,MAE,0.62\n", metrics.get)
 
 
-def test_a_name_that_nearly_matches_is_pointed_out(tmp_path, caplog):
-    published_from(tmp_path, "dataset,NB\niris,83.1\nwines,70.5\n", subset=True)
-    assert '"wine" has no figures. If it is "wines"' in caplog.text
+@pytest.mark.parametrize(
+    ("row", "keys", "warns"),
+    [
+        ("wines", {}, True),
+        ("Wine recognition", {}, True),
+        ("Cultivars", {}, True),
+        ("Cultivars", {"rename": {"Cultivars": "wine"}}, False),
+        ("glass", {"ignore": ["wine"]}, False),
+    ],
+)
+def test_a_data_set_without_figures_may_be_a_row_that_was_left_out(tmp_path, caplog, row, keys, warns):
+    published_from(tmp_path, f"dataset,NB\niris,83.1\n{row},70.5\n", subset=True, **keys)
+    assert (f'"wine" has no figures. If it is "{row}"' in caplog.text) == warns
+
+
+def test_a_rival_that_nearly_matches_is_pointed_out(tmp_path, caplog):
+    published_from(tmp_path, "dataset,NBC\niris,83.1\n", rivals=True)
+    assert '"NB" has no figures. If it is "NBC"' in caplog.text
+
+
+def test_a_readers_rows_that_are_left_out_are_counted_and_questioned(tmp_path, caplog):
+    (tmp_path / "r.py").write_text(
+        "def read(text):\n"
+        "    return [dict(dataset=d, method=m, figure=80) for d in text.split() for m in ('NB', 'X')]\n"
+    )
+    found = published_from(tmp_path, "iris wine-uci", reader=tmp_path / "r.py", ignore=["X"])
+    assert found.set_aside == {"published.ignore": 2, "published.reader": 1}
+    assert '"wine" has no figures. If it is "wine-uci"' in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "set,N,NB,X\niris,150,83.1,80.5\nglass,214,70.5,-\nzoo,101,60.5,61.5\nMean,,71.4,71.0\n",
+        ",NB,,X,\nset,accuracy,F1,accuracy,F1\niris,83.1,80.5,81.5,82.5\nglass,70.5,71.5,-,-\n"
+        "zoo,60.5,61.5,62.5,63.5\n",
+        "dataset,method,score\niris,NB,83.1\niris,X,80.5\nglass,NB,70.5\nzoo,NB,60.5\nzoo,X,61.5\n",
+    ],
+)
+def test_each_figure_that_a_key_leaves_out_is_counted_once(tmp_path, text):
+    found = published_from(tmp_path, text, subset=True, ignore=["X", "zoo"])
+    assert found.set_aside == {"published.ignore": 3, "published.subset": 1}

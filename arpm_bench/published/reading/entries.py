@@ -6,9 +6,11 @@ from decimal import Decimal
 from itertools import combinations
 
 from arpm_bench.errors import InputError
-from arpm_bench.published.cells import Numbers, bare, decimals, is_gap, parse
+from arpm_bench.published import words
+from arpm_bench.published.cells import Numbers, bare, decimals, is_figure, is_gap, parse
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.grid import CellGrid
+from arpm_bench.published.multipliers import power_in
 from arpm_bench.published.reading.matrix import Labels, Level, Matrix
 from arpm_bench.published.reading.orientation import Names
 from arpm_bench.text import quoted
@@ -24,6 +26,8 @@ class PrintedEntry:
     text: str
     metric: str = ""
     """What a label says that this data set is measured by, where data sets differ in that."""
+    multiplier: str = ""
+    """The heading or label that scales it by a power of ten, such as "RMSE (x100)"."""
     numbers: Numbers | None = None
     """None where the paper has no figure."""
 
@@ -35,9 +39,11 @@ def read_entries(matrix: Matrix, names: Names, grid: CellGrid, choices: Choices)
         for column, cell in row.cells.items():
             labels = row.labels | column.labels
             dataset, method, metric = (_joined(labels, levels) for levels in names)
-            is_ignored = choices.ignores(dataset) or choices.ignores(method)
-            if not is_ignored and ((dataset and method) or not is_gap(cell.text)):
-                entry = PrintedEntry(cell.line, dataset, method, cell.text, metric)
+            if choices.ignores(dataset) or choices.ignores(method):
+                matrix.n_ignored += is_figure(cell.text)
+            elif (dataset and method) or not is_gap(cell.text):
+                multiplier = _multiplier(labels, matrix, names)
+                entry = PrintedEntry(cell.line, dataset, method, cell.text, metric, multiplier)
                 entries.append(replace(entry, numbers=_numbers(entry, matrix, grid, choices)))
     if matrix.is_long:
         entries.sort(key=lambda entry: entry.line)
@@ -48,6 +54,18 @@ def read_entries(matrix: Matrix, names: Names, grid: CellGrid, choices: Choices)
 
 def _joined(labels: Labels, levels: list[Level]) -> str:
     return " ".join(dict.fromkeys(filter(None, map(labels.get, levels))))
+
+
+def _multiplier(labels: Labels, matrix: Matrix, names: Names) -> str:
+    """Find a multiplier among a cell's labels, or in the headings of those."""
+    for level, label in labels.items():
+        # In a method's name or in a title, a power of ten may be anything.
+        is_free_text = level in names.methods or label == matrix.title
+        if power_in(label) and (not is_free_text or words.is_measure(label)):
+            return label
+        if power_in(level.heading) and words.kind(level.heading) != "size":
+            return level.heading
+    return matrix.measure if power_in(matrix.measure) else ""
 
 
 def _numbers(entry: PrintedEntry, matrix: Matrix, grid: CellGrid, choices: Choices) -> Numbers | None:
@@ -62,6 +80,11 @@ def _numbers(entry: PrintedEntry, matrix: Matrix, grid: CellGrid, choices: Choic
         text = _grouped(grouping).sub(lambda number: number[0].replace(grouping, ""), text)
     if numbers := parse(text):
         return numbers
+    if is_figure(text):
+        raise InputError(
+            f"{place} ({entry.dataset}, {entry.method}) is not a figure: its power of ten may or may not "
+            "scale the mean. Give each number its own, as in 1.23e-3 ± 4e-5, or write them without powers."
+        )
     raise InputError(
         f"{place} ({entry.dataset}, {entry.method}) is not a figure. "
         "Write it like 83.1, 83.1 ± 10.2 or 83.1 (10.2), and - for none. "

@@ -21,6 +21,8 @@ class Level:
 Labels = dict[Level, str]
 SECTION = Level("rows", -1000)
 """The headings that stand alone between rows."""
+BLOCK = Level("rows", SECTION.depth - 1)
+"""The corners of a wide table's headers, where it has several that differ."""
 
 
 @dataclass
@@ -57,6 +59,12 @@ class Matrix:
     """Whether the file has a row for each cell. The data sets are then in the rows here."""
     measure: str = ""
     """The heading of a long table's figures."""
+    corner: str = ""
+    """What heads the rows' names in a wide table's first header: the top-left cell, as a rule."""
+    title: str = ""
+    """The lines above the header."""
+    n_ignored: int = 0
+    """The figures that `ignore` leaves out."""
     chosen: list[Level] = field(default_factory=list)
     """The levels of which one part is read."""
     left_out: list[str] = field(default_factory=list)

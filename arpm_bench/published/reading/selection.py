@@ -9,7 +9,7 @@ from arpm_bench.errors import InputError, suggest
 from arpm_bench.published import words
 from arpm_bench.published.cells import decimals, is_count, is_figure, means, whole_number
 from arpm_bench.published.choices import ALL_PARTS, Choices
-from arpm_bench.published.reading.matrix import Level, Matrix
+from arpm_bench.published.reading.matrix import Level, Matrix, Printed, Strip
 from arpm_bench.published.reading.orientation import describes_datasets, likely_method_side, which_part
 from arpm_bench.text import quoted
 
@@ -23,8 +23,9 @@ _Texts = dict[str, list[str]]
 
 def select(matrix: Matrix, choices: Choices) -> None:
     """Apply `ignore` and `part`, and then the headings."""
-    for level in matrix.levels():
-        matrix.remove(matrix.under(level, filter(choices.ignores, matrix.labels(level))))
+    strips = [*matrix.strips["rows"], *matrix.strips["columns"]]
+    ignored = {strip: dict(strip.cells) for strip in strips if _is_ignored(strip, choices)}
+    matrix.remove(ignored)
     for part in choices.part:
         if part != ALL_PARTS and words.plain_spelling(part) != words.plain_spelling(matrix.measure):
             _choose(matrix, *_find_part(matrix, part, choices))
@@ -36,6 +37,25 @@ def select(matrix: Matrix, choices: Choices) -> None:
             _choose_measure(matrix, level, choices)
     if not matrix.strips["rows"]:
         raise InputError(f"{matrix.path}: no figure is left. Check the file and {choices.option('ignore')}.")
+    matrix.n_ignored = _count_ignored(matrix, ignored)
+
+
+def _is_ignored(strip: Strip, choices: Choices) -> bool:
+    return any(map(choices.ignores, filter(None, strip.labels.values())))
+
+
+def _count_ignored(matrix: Matrix, ignored: dict[Strip, dict[Strip, Printed]]) -> int:
+    """Count the figures of the ignored strips, but not those in a summary or in a part that is not read."""
+    counted = {*matrix.strips["rows"], *matrix.strips["columns"]}
+    parts = {level: ["", *matrix.labels(level)] for level in matrix.chosen}
+    counted |= {strip for strip in ignored if all(strip.label(level) in parts[level] for level in parts)}
+    figures = {
+        frozenset([strip, crossing])
+        for strip, cells in ignored.items()
+        for crossing, cell in cells.items()
+        if is_figure(cell.text)
+    }
+    return sum(pair <= counted for pair in figures)
 
 
 def _find_part(matrix: Matrix, part: str, choices: Choices) -> tuple[Level, str]:

@@ -11,11 +11,10 @@ from arpm_bench.published.cells import bare, is_count, is_figure, means
 from arpm_bench.published.choices import ALL_PARTS, Choices
 from arpm_bench.published.grid import filled
 from arpm_bench.published.reading.columns import HeadedColumn, columns_of, group_labels
-from arpm_bench.published.reading.matrix import SECTION, Labels, Level, Matrix, Printed, Strip
+from arpm_bench.published.reading.matrix import BLOCK, SECTION, Labels, Level, Matrix, Printed, Strip
 from arpm_bench.published.reading.outline import HeadedRows
 from arpm_bench.text import quoted
 
-_BLOCK = Level("rows", SECTION.depth - 1)
 _REPEAT = Level("columns", 1)
 _PIECE = Level("columns", 2)
 
@@ -28,13 +27,15 @@ def add_wide(matrix: Matrix, blocks: Sequence[HeadedRows], choices: Choices) -> 
         for columns in _side_by_side(columns_of(block)):
             names, figures = _divide(columns, choices)
             corner, *beside = _corners(names[-1], block)
+            if not matrix.strips["rows"]:
+                matrix.corner = " ".join(dict.fromkeys(filled([names[0].title, names[-1].title])))
             rows = [Strip({SECTION: section}) for section in block.sections]
             for depth, column in enumerate(names, 1 - len(names)):
                 level = Level("rows", depth, column.heading if depth else corner)
                 labels = group_labels(column, names[-1].cells) if depth else column.cells
                 for row, label in zip(rows, labels, strict=True):
                     row.labels[level] = label
-                    row.labels[_BLOCK] = block.header[-1].cells[0] if len(corners) > 1 else ""
+                    row.labels[BLOCK] = block.header[-1].cells[0] if len(corners) > 1 else ""
             matrix.strips["rows"] += rows
             for column_labels, texts in _labelled(_with_split_headings(figures, choices), beside):
                 strip = Strip(column_labels)
