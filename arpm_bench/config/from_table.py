@@ -16,7 +16,14 @@ from arpm_bench.metrics import DEFAULT_METRICS, METRICS, Metric, TaskType
 from arpm_bench.published.choices import Choices
 from arpm_bench.published.scores import read_bare_table, wide_csv
 from arpm_bench.published.table import PaperTable
-from arpm_bench.published.words import kind, named_metric, plain_name, plain_spelling
+from arpm_bench.published.words import (
+    bracketed_metric,
+    kind,
+    metrics_in,
+    named_metric,
+    plain_name,
+    plain_spelling,
+)
 from arpm_bench.text import printable
 
 
@@ -32,7 +39,8 @@ def write_from_table(path: Path, source: Path, choices: Choices) -> Path:
 
 
 def _lines(table: PaperTable, figures: str) -> Iterator[str]:
-    own = {entry.dataset: metric for entry in table.entries if (metric := _metric_in(entry.metric))}
+    words = {entry.dataset: entry.metric or bracketed_metric(entry.dataset) for entry in table.entries}
+    own = {dataset: metric for dataset, text in words.items() if (metric := _metric_in(text))}
     stated = _stated_metric(table) or next(iter(own.values()), None)
     metric = stated or DEFAULT_METRICS["classification"]
     matches = _matches({printed: own.get(printed, stated) for printed in table.datasets})
@@ -112,24 +120,11 @@ def _stated_metric(table: PaperTable) -> Metric | None:
 
 
 def _metric_in(text: str) -> Metric | None:
-    mentioned = [named] if (named := named_metric(text)) else _metrics_mentioned(text)
-    return mentioned[0] if len(mentioned) == 1 else None
-
-
-def _metrics_mentioned(caption: str) -> list[Metric]:
-    """The metrics that a sentence names. "Mean squared error" does not name the error rate as well."""
-    text = re.sub(r"(standard|std) err\w*", "", " ".join(re.findall(r"[^\W_]+", caption.casefold())))
-    text = re.sub(r"\bacc\b|accuracies", "accuracy", text.replace("misclassification rate", "error rate"))
-    text = re.sub(r"(?<!roc )\b(auc|auroc)\b", "roc auc", text)
-    phrases = {
-        plain_name(phrase): metric for metric in METRICS.values() for phrase in (metric.name, metric.title)
-    }
-    mentioned = {}
-    for phrase in sorted(phrases, key=len, reverse=True):
-        text, count = re.subn(rf"\b{re.escape(phrase)}s?\b", "", text)
-        if count:
-            mentioned[phrases[phrase].name] = phrases[phrase]
-    return list(mentioned.values())
+    """The metric that a text names, if it names just one, and that is one of ours."""
+    if named := named_metric(text):
+        return named
+    mentioned = metrics_in(text)
+    return METRICS.get(mentioned.pop()) if len(mentioned) == 1 else None
 
 
 def _matches(metrics: dict[str, Metric | None]) -> dict[str, list[str]]:

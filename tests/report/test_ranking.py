@@ -44,7 +44,7 @@ def test_anyones_table_becomes_latex_a_leaderboard_and_plots(tmp_path):
         ("table.tex", r"% Needs \usepackage{booktabs}", True, "the command reads this"),
         ("table.tex", r"\begin{tabular}", False, "not a LaTeX table that arpm-bench wrote"),
         ("leaderboard.csv", "set,A,B", False, "not a leaderboard"),
-        ("ranks.png", "my notes", False, "not a PNG"),
+        ("ranks.png", "my notes", False, "not a plot that arpm-bench wrote"),
     ],
 )
 def test_nothing_is_written_if_a_file_would_be_lost(tmp_path, name, content, is_read, reason):
