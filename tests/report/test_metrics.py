@@ -99,5 +99,5 @@ def test_a_deviation_shows_its_reading_and_whether_that_fits():
     text = render_markdown(results)
     assert "| a | A | 70.0 | 80.0 | 79.5 | 2.0 | lower (worse) | Reading that fits: unscaled. So. |" in text
     assert "| Lead: unscaled. So. |" in text
-    assert "Another reading of the paper fits 1 and might explain 1 of those." in text
+    assert "Another reading of the paper fits 1 of those, and might explain 1 more." in text
     assert not re.search(r"(?i)\bcause", text)

@@ -38,9 +38,11 @@ def deviating_headline(results: Results) -> str:
         return ""
     text = f"{total:,} {'does' if total == 1 else 'do'} not: {tally(far)}."
     standings = Counter(row.standing for row in _readings(results).values())
-    kinds = {"fits": standings["cause"], "might explain": standings["lead"]}
-    found = [f"{words} {count}" for words, count in kinds.items() if count]
-    return f"{text} Another reading of the paper {listed(found)} of those." if found else text
+    fitting, leads = standings["cause"], standings["lead"]
+    if fitting:
+        more = f", and might explain {leads} more" if leads else ""
+        return f"{text} Another reading of the paper fits {fitting} of those{more}."
+    return f"{text} Another reading of the paper might explain {leads} of those." if leads else text
 
 
 def tolerance_rule(results: Results) -> str:
