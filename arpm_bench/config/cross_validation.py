@@ -72,7 +72,7 @@ class CrossValidation(_OneProtocol):
     repeats: Count = 1
     """Repeats of the cross-validation, each with another shuffle; or the number of hold-outs."""
     stratified: bool = True
-    """Keep the class shares in every split. Regression is never stratified."""
+    """Keep the class shares in every outer split. Regression is never stratified."""
     shuffle: bool = True
     """If false, folds follow the order of the rows."""
     pooled: bool = False

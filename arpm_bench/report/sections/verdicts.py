@@ -7,7 +7,7 @@ from arpm_bench.analysis.agreement import judged_cells, verdict_counts
 from arpm_bench.analysis.verdicts import DEVIATING, describe_tolerance
 from arpm_bench.report.document import Block, Section, Styled, TextTable
 from arpm_bench.report.sections.scores import ScoreTable, ShownVerdict
-from arpm_bench.report.wording import listed, out_of, tally
+from arpm_bench.report.wording import out_of, tally
 from arpm_bench.results.tables import Results
 
 _STANDINGS = {"cause": "Reading that fits", "lead": "Lead", "fails": "Reading that does not fit"}
