@@ -129,6 +129,8 @@ def save_values(value):
     write(dict.fromkeys(sources, f"V = {value}") | {"v.txt": str(value), f"tables/{value}": ""})
     for path in sources:  # To a .pyc file, the same length and second mean the same source.
         os.utime(path, (1e9, 1e9))
+    # An installed package does run from its .pyc files, and an installer gives its sources a new time.
+    os.utime(sources[-1], (1e9 + value, 1e9 + value))
 
 
 def test_every_way_to_import_a_module_or_read_a_file_is_seen(project, measure):
