@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -13,6 +14,18 @@ Verbose = Annotated[
 
 def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
+
+
+def utf8_output() -> None:
+    """Switch the output to UTF-8, so that a file's own text survives any locale."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+
+
+def escape_unprintable() -> None:
+    """Show a letter that the locale lacks as its escape, as standard error does, and do not fail on it."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 class _Notes(logging.Handler):

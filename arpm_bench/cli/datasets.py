@@ -2,13 +2,12 @@
 
 import json
 import sys
-from io import TextIOWrapper
 from textwrap import TextWrapper
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arpm_bench.cli.console import say
+from arpm_bench.cli.console import say, utf8_output
 from arpm_bench.cli.options import option, with_options
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.text import printable, quoted
@@ -95,7 +94,7 @@ def describe(name: Set, as_json: AsJson = False, **given: Any) -> None:
         *(("upstream", address) for address in about.get("upstream", ())),
         *(("oddity", oddity) for oddity in about["oddities"]),
     ]
-    _utf8_output()
+    utf8_output()
     wrapper = TextWrapper(WIDTH, subsequent_indent=" " * 16, break_on_hyphens=False, break_long_words=False)
     for label, value in lines:
         if value:
@@ -110,7 +109,7 @@ def export(name: Set, **given: Any) -> None:
     from arpm_bench.data.describing.export import write_csv
 
     _, dataset = _load(given | {"name": name})
-    _utf8_output()
+    utf8_output()
     write_csv(dataset, sys.stdout)
 
 
@@ -152,9 +151,3 @@ def _load(flags: dict[str, Any]) -> "tuple[Source, Dataset]":
 
 def _some(names: list[str], most: int = 40) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
-
-
-def _utf8_output() -> None:
-    """Switch the output to UTF-8, so that a file's own text survives any locale."""
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="\n")

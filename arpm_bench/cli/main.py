@@ -16,7 +16,7 @@ from arpm_bench import __version__
 from arpm_bench.cli import cache, datasets, experiments, figure
 from arpm_bench.cli.audit import audit
 from arpm_bench.cli.command_line import fail_junit, outlive_pipes, warn_of_repeats
-from arpm_bench.cli.console import say, show_notes
+from arpm_bench.cli.console import escape_unprintable, say, show_notes
 from arpm_bench.cli.explain import explain
 from arpm_bench.cli.init import init
 from arpm_bench.cli.papers import papers
@@ -62,6 +62,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A batch system's Ctrl-C.
+    escape_unprintable()
     outlive_pipes()
     command, words = typer.main.get_command(app), sys.argv[1:]
     warn_of_repeats(command, words)

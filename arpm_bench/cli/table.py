@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from arpm_bench.cli.console import utf8_output
 from arpm_bench.cli.options import chosen, option, with_options
 from arpm_bench.errors import InputError
 
@@ -38,6 +39,7 @@ def table(file: Annotated[Path, typer.Argument(metavar="FILE", help=f"{FORMATS}.
     """Print a paper's table as it is read: CSV, with the data sets in the rows. Or list a PDF's tables."""
     from arpm_bench.published.scores import table_or_listing
 
+    utf8_output()
     print(table_or_listing(file, choices_from(given)), end="")
 
 

@@ -101,3 +101,9 @@ def test_stats_on_a_results_folder_keeps_its_methods_and_its_direction(invoke, t
         (tmp_path / "run" / name).write_bytes(content)
     found = json.loads(invoke("stats", "run", "--json").stdout)
     assert (found["n"], found["mean_ranks"]) == (3, {"Mean": 1, "N": 2})
+
+
+def test_a_name_that_the_locale_lacks_is_printed(cli, tmp_path):
+    text = "dataset,Forêt,SVM\nŁódź,91.5,90.1\nwine,97.1,95.2\n"
+    (tmp_path / "t.csv").write_text(text, encoding="utf-8")
+    assert cli("table", "t.csv", PYTHONIOENCODING="ascii").stdout == text
