@@ -151,12 +151,12 @@ def _score_lines(table: ScoreTable, layout: TableLayout, ranks: Sequence[float] 
 
     Cells are padded, so that the means of a column line up.
     """
-    lines, has_marks = [], bool(table.marks_legend)
+    lines = []
     for metric, part in table.by_metric.items():
         group = metric_label(metric) if table.is_mixed else ""
         widths = _sd_widths(part, layout)
         for name, scores in part.rows:
-            cells = [_cell(score, width, has_marks) for score, width in zip(scores, widths, strict=True)]
+            cells = [_cell(score, width) for score, width in zip(scores, widths, strict=True)]
             lines.append(Line(name, cells, group))
         if layout.means and part.means:
             means = _best_in_bold(part.means, part.scores[0].decimals, metric.sign)
@@ -176,7 +176,7 @@ def _sd_widths(table: ScoreTable, layout: TableLayout) -> list[int]:
     return [max(len(score.sd) for score in column) for column in columns]
 
 
-def _cell(score: ShownScore, sd_width: int, has_marks: bool) -> str:
+def _cell(score: ShownScore, sd_width: int) -> str:
     """Typeset a score with its mark, and then pad it. A width of 0 leaves out the standard deviation."""
     text, padding = figure_text(score.mean, score.best), ""
     if sd_width and score.sd:
@@ -184,8 +184,8 @@ def _cell(score: ShownScore, sd_width: int, has_marks: bool) -> str:
         padding = "0" * (sd_width - len(score.sd))
     elif sd_width:
         padding = rf"$\pm$.{'0' * (sd_width - 1)}"
-    if has_marks:
-        text += rf"\makebox[0.5em][l]{{\textsuperscript{{{escape(score.mark)}}}}}"
+    if score.mark:  # It hangs into the gap after the column, so that the table is no wider for it.
+        text += rf"\makebox[0pt][l]{{\textsuperscript{{{escape(score.mark)}}}}}"
     return rf"{text}\phantom{{{padding}}}" if padding else text
 
 
