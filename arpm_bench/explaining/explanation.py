@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from arpm_bench.analysis.verdicts import DEVIATING
 from arpm_bench.config.stock_readings import AS_CONFIGURED
 from arpm_bench.explaining.rule import Standing
 from arpm_bench.metrics import Metric
@@ -65,6 +66,11 @@ class Explanation:
     def tried(self) -> int:
         """The readings that were measured, beside the config's."""
         return len(self.readings) - 1
+
+    @property
+    def deviating(self) -> list[str]:
+        """The data sets on which the column does not reproduce as configured."""
+        return [name for name, verdict in self.verdicts.items() if verdict in DEVIATING]
 
     @property
     def leads(self) -> list[str]:

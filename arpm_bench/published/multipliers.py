@@ -26,7 +26,7 @@ def power_in(text: str, *, is_of_figures: bool = False) -> int:
     A power alone in brackets may be a size or a setting. It counts only beside the name of a measure, or if
     the text `is_of_figures`. The exponent's sign tells nothing, since papers use both for one scaling.
     """
-    text = _PRODUCT.sub(" ", _spelt_alike(text))  # 10 x 10 folds scale nothing.
+    text = _PRODUCT.sub(" ", _with_carets(text))  # 10 x 10 folds scale nothing.
     found = list(_AFTER_A_SIGN.finditer(text))
     found += [match for match in _BEFORE_A_MEASURE.finditer(text) if mentions(match["word"], MEASURES)]
     if is_of_figures or mentions(text.replace("^", ""), MEASURES):
@@ -36,7 +36,7 @@ def power_in(text: str, *, is_of_figures: bool = False) -> int:
     return next((power for phrase, power in _IN_WORDS.items() if phrase in text.casefold()), 0)
 
 
-def _spelt_alike(text: str) -> str:
+def _with_carets(text: str) -> str:
     """Write every exponent after a caret, and without LaTeX's braces."""
     text = re.sub("[⁺⁻⁰¹²³⁴-⁹]+|<sup>", lambda raised: f"^{raised[0]}", text)
     text = unicodedata.normalize("NFKC", text).replace("\u2212", "-")

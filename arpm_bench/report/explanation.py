@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields
 from typing import IO, TYPE_CHECKING, Any, Self
 
-from arpm_bench.analysis.verdicts import DEVIATING, within
+from arpm_bench.analysis.verdicts import within
 from arpm_bench.explaining.explanation import Explanation, ReadingFit
 from arpm_bench.explaining.rule import FEWEST_CELLS
 from arpm_bench.report.document import Items, Section, Styled, TextTable
@@ -50,7 +50,7 @@ class ReportedExplanation(Explanation):
     @property
     def yaml(self) -> str:
         """The config's entries for the cells that deviate. Empty if none does."""
-        entries = [_deviation(self, name) for name, verdict in self.verdicts.items() if verdict in DEVIATING]
+        entries = [_deviation(self, name) for name in self.deviating]
         return "".join(f"{line}\n" for line in ["deviations:", *entries]) if entries else ""
 
     def to_dict(self) -> dict[str, Any]:
@@ -193,11 +193,10 @@ def _conclusion(found: Explanation) -> str:
             f"No cause is shown among {tried}: {_described(fit)} mends {_sets(found, fit.mends)}, "
             f"but is only a lead, as {_doubt(found, fit)}.{more}"
         )
-    if not any(verdict in DEVIATING for verdict in found.verdicts.values()):
+    if not found.deviating:
         return f"The column reproduces as configured, and none of {tried} fits it clearly better."
-    deviating = [name for name, verdict in found.verdicts.items() if verdict in DEVIATING]
-    if all(_is_luck(found, name) for name in deviating):
-        luck = f"another seed reproduces {_sets(found, deviating)}"
+    if all(_is_luck(found, name) for name in found.deviating):
+        luck = f"another seed reproduces {_sets(found, found.deviating)}"
         return f"No cause is shown among {tried}, and luck may be all: {luck}."
     return f"The column stays unexplained: none of {tried} gives the published figures."
 
@@ -227,9 +226,8 @@ def _doubt(found: Explanation, fit: ReadingFit) -> str:
         return f"it spoils {_sets(found, fit.spoils)}"
     if len(fit.cells) < FEWEST_CELLS:
         return f"luck cannot be ruled out on {counted(len(fit.cells), 'data set')}"
-    deviating = [name for name, verdict in found.verdicts.items() if verdict in DEVIATING]
-    unmended = [name for name in deviating if name not in fit.mends]
-    if unmended and len(unmended) >= len(deviating) / 2:
+    unmended = [name for name in found.deviating if name not in fit.mends]
+    if unmended and len(unmended) >= len(found.deviating) / 2:
         return f"it does not mend {_sets(found, unmended)}"
     return "it does not fit the whole column clearly better than the config and its seeds"
 
