@@ -41,6 +41,7 @@ def main(configs: Sequence[str]) -> None:
     for config in configs or AUDITS:
         method, rivals = AUDITS[config]
         found = audit(config, method, rivals=rivals, datasets=small_sets(config), jobs=1).to_dict()
+        del found["paragraph"]  # The manual words it anew from the figures.
         stored = _stored() if STORED.exists() else {}
         stored[config] = found | {"libraries": libraries(), "hardware": hardware()}
         STORED.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")

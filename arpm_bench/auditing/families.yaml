@@ -27,9 +27,9 @@
   needs_scaling: true
   grid: {C: {loguniform: [0.01, 10]}}
 
-# These search for themselves.
 - classes: [LogisticRegressionCV, RidgeCV, RidgeClassifierCV, LassoCV, ElasticNetCV]
   needs_scaling: true
+  tunes_itself: true
 
 # From scikit-learn 1.10 on, LogisticRegression has alpha in place of C.
 - classes: [LogisticRegression]

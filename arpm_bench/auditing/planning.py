@@ -188,8 +188,7 @@ def _repaired(rival: Entrant, tuning: Mapping[str, Splits], notes: list[str]) ->
     """Yield the rival with its repairs, if it has any. What cannot be repaired goes to `notes`."""
     trials, made = dict(rival.trials), {}
     for dataset, found in rival.repairs.items():
-        if found.gap:
-            notes.append(f"{rival.name} {found.gap}.")
+        notes += [f"{rival.name} {gap}." for gap in found.gaps]
         if found.scaled or found.searched:
             job = rival.trials[dataset].job
             # A rival that has its own search keeps its inner splits, so that only the scaling differs.

@@ -40,6 +40,7 @@ class Family(ConfigModel):
     when: dict[str, Any] = {}
     """Values that the estimator's parameters have, where it has those parameters."""
     needs_scaling: bool = False
+    tunes_itself: bool = False
     standard: StandardName | None = None
     grid: Grid = {}
 
@@ -70,8 +71,8 @@ class Repair:
     """The class that does the learning, inside any pipeline or wrapper."""
     scaled: bool = False
     searched: bool = False
-    gap: str = ""
-    """What could not be repaired, as the end of a sentence about the rival."""
+    gaps: tuple[str, ...] = ()
+    """What could not be repaired, each as the end of a sentence about the rival."""
 
 
 @dataclass(frozen=True)
@@ -90,27 +91,26 @@ def repair(job: Job, draws: int) -> Repair:
     method, parameters = job.method, parameters_of(job.method)
     learner = _learner(parameters[""])
     name = type(learner.model).__name__
-    is_tuned = len(method.points) > 1 or learner.is_searched
-    family = next((family for family in families() if family.has(learner.model)), None)
-    if family is None:
-        return Repair(
-            method, name, gap="" if is_tuned else f"is not tuned, and no standard search is known for {name}"
-        )
-    scaled, gap = False, ""
+    family = next((family for family in families() if family.has(learner.model)), Family(classes=()))
+    is_tuned = len(method.points) > 1 or learner.is_searched or family.tunes_itself
+    scaled = False
+    gaps = []
     if family.needs_scaling and not _is_scaled(method, parameters):
         # A raw table is prepared in order to be scaled, and then has no names to select columns by.
         by_name = method.raw and any(isinstance(part, ColumnTransformer) for part in parameters.values())
         if not by_name and (trial := TRIALS["standard-scaling"](job)):
             method, scaled = trial.job.method, True
         else:
-            gap = "needs scaled input, but takes the raw table; put a scaler in its pipeline"
+            gaps.append("needs scaled input, but takes the raw table; put a scaler in its pipeline")
     space = {} if is_tuned else family.search_space(learner.model)
     if space:
         own = method.points[0]
         drawn = drawn_points(space, draws, job.splits.cv.seed)
         points = [own | {learner.prefix + key: value for key, value in point.items()} for point in drawn]
         method = replace(method, points=[own, *points], select="nested", drawn=True)
-    return Repair(method, name, scaled, bool(space), gap)
+    elif not is_tuned:
+        gaps.append(f"is not tuned, and no standard search is known for {name}")
+    return Repair(method, name, scaled, bool(space), tuple(gaps))
 
 
 def _is_scaled(method: Method, parameters: Mapping[str, Any]) -> bool:

@@ -12,7 +12,7 @@ from arpm_bench.auditing.planning import AuditPlan
 from arpm_bench.report.document import Items, Section, Styled, TextTable
 from arpm_bench.report.printing import Printer
 from arpm_bench.report.sections.margins import cap_in_words, interval, unit_in_words
-from arpm_bench.report.wording import amount, counted, listed, out_of, shift
+from arpm_bench.report.wording import amount, capitalised, counted, listed, out_of, shift
 
 _STANDARD_WORDS = {
     "linear": "a linear model",
@@ -169,7 +169,7 @@ def _what_was_run(found: Audit) -> list[str]:
         sentences.append(f"The stand-ins for the paper's rivals were: {'; '.join(stand_ins)}.")
     if found.reruns.judged:
         figures = out_of(found.reruns.reproduced, found.reruns.judged, "published figure")
-        caveat = " (I used other splits, and fewer can widen the tolerance)" if found.departures else ""
+        caveat = " (my splits differ, and with fewer the tolerance can be wider)" if found.departures else ""
         sentences.append(f"The reruns reproduce {figures}{caveat}.")
     return sentences
 
@@ -183,7 +183,8 @@ def _as_configured(found: Audit) -> list[str]:
 
 
 def _repairs(found: Audit) -> list[str]:
-    sentences, unchanged = [], []
+    sentences = []
+    unchanged: dict[str, list[str]] = {}
     for rival in _of_kind(found, "repaired"):
         repairs = listed(_REPAIR_WORDS[one] for one in rival.repairs)
         margin = f"the margin over it becomes {_with_interval(found, rival)}"
@@ -197,9 +198,9 @@ def _repairs(found: Audit) -> list[str]:
         elif math.isnan(rival.gain):
             sentences.append(f"Whether {repairs} would improve {rival.name} could not be measured.")
         else:
-            unchanged.append(rival.name)
-    if unchanged:
-        sentences.append(f"Scaling or a search did not clearly improve {_all_of(unchanged)}.")
+            unchanged.setdefault(repairs, []).append(rival.name)
+    for repairs, names in unchanged.items():
+        sentences.append(f"{capitalised(repairs)} did not clearly improve {_all_of(names)}.")
     return sentences
 
 

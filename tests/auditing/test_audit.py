@@ -18,7 +18,7 @@ from sklearn.model_selection import (
     cross_val_score,
 )
 from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -177,11 +177,17 @@ def test_the_paragraph_says_what_part_of_which_table_was_run_and_how(tmp_path):
         "from Table 4 of the paper, and the printed margins are over those data sets alone",
         "I left Moon out of the table",
         "for SVM, SVC(C=2) on standardised input, tuning gamma",
-        "(I used other splits, and fewer can widen the tolerance)",
+        "(my splits differ, and with fewer the tolerance can be wider)",
         "differ from the config's: 1 of the 3 repeats",
         "Mine is not clearly ahead of or behind any of the paper's rivals.",
     ):
         assert words in paragraph
+
+
+def test_the_paragraph_names_only_the_repairs_that_a_rival_got():
+    methods = {"Mine": GaussianNB(), "Centroid": NearestCentroid()}
+    found = arpm_bench.audit({"datasets": ["iris"], "cv": {"folds": 2}, "methods": methods}, "Mine", jobs=1)
+    assert "Standardised input did not clearly improve Centroid." in found.paragraph
 
 
 def test_a_rival_that_is_only_printed_counts(tmp_path):

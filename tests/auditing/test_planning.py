@@ -3,7 +3,7 @@
 import pytest
 from sklearn.compose import TransformedTargetRegressor, make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import Ridge, RidgeClassifierCV, SGDClassifier
 from sklearn.model_selection import GridSearchCV, KFold, RepeatedKFold, ShuffleSplit, TimeSeriesSplit
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -48,6 +48,20 @@ def test_a_rival_gets_the_repairs_that_it_needs(rival, scaled, searched):
     assert len(repaired) == (scaled or bool(searched))
     before, after = (one.trials["iris"].job.method for one in (configured, (repaired or [configured])[0]))
     assert (after.scale != before.scale, after.varied - before.varied) == (scaled, searched)
+
+
+@pytest.mark.parametrize(
+    ("rival", "is_named"),
+    [
+        (GaussianNB(), True),
+        (SGDClassifier(), True),
+        ({"estimator": "sklearn.linear_model.SGDClassifier", "grid": {"alpha": [0.1, 1]}}, False),
+        (RidgeClassifierCV(), False),
+        (SVC(), False),
+    ],
+)
+def test_a_note_names_every_rival_that_stays_untuned(rival, is_named):
+    assert any("R is not tuned" in note for note in plan(rival).notes) == is_named
 
 
 def test_a_scaled_target_is_not_scaled_input():
