@@ -62,9 +62,10 @@ def margins_headline(_: str) -> Sequence[Block]:
     cells = sum(tally.cells for tally in tallies().values())
     reproduced = sum(tally.reproduced for tally in tallies().values())
     return [
-        f"In the cells that we rerun, the papers print {len(claimed)} margins by which their own method "
-        f"leads a rival. Our figures support {support['supported']}, contradict {support['contradicted']} "
-        f"and leave {support['inconclusive']} inconclusive. Of {cells} published figures, {reproduced} "
+        "Counting only the cells that we rerun, the papers show their own method ahead of a rival in "
+        f"{len(claimed)} comparisons. Our figures support {support['supported']} of these margins, "
+        f"contradict {support['contradicted']} and leave {support['inconclusive']} inconclusive. "
+        f"Of {cells} published figures, {reproduced} "
         f"reproduce ({reproduced / cells:.0%}). That test is lenient: {swapped_share(list(tallies())):.0%} "
         "would still pass if set against our figure for a different method on the same data set."
     ]

@@ -44,7 +44,7 @@ def test_an_honest_table_is_told_what_could_not_have_been_seen(said):
     results = studies.rerun()
     text, least = said(results), results.leans["detectable"].min()
     assert "Mine is clearly ahead of SVM; it is not clearly ahead of or behind kNN." in text
-    assert f"No column leans: a column would have to be off by {least:.1f}" in text
+    assert f"No column leans, but a lean of less than {least:.1f}" in text
     assert "overstated" not in text
 
 
@@ -105,7 +105,7 @@ def test_a_run_stored_without_its_rivals_figures_keeps_its_place(said):
 def test_cells_that_the_test_of_leans_sets_aside_are_counted_and_named(said):
     scores = {name: [80 + i, 70 + i**2 / 4] for i, name in enumerate("abcdef")}
     text = said(made_up.results(scores, published=scores | {"c": [40, 71]}))
-    assert "No column leans:" in text
+    assert "No column leans, but" in text
     assert "That test leaves out 1 far-off cell." in text
     assert "from their column's usual gap: A on c." in text
 

@@ -30,7 +30,7 @@ def leans_headline(results: Results) -> str:
     if level:
         size = amount([lean.detectable for lean in level], level[0].relative)
         none = "No other column leans" if parts else "No column leans"
-        parts.append(f"{none}: a column would have to be off by {size} to show.")
+        parts.append(f"{none}, but a lean of less than {size} could be missed.")
         if wild := sum(len(lean.wild) for lean in level):
             parts.append(f"That test leaves out {counted(wild, 'far-off cell')}.")
     if untested := [lean.method for lean in leans if not lean.tested]:

@@ -173,7 +173,7 @@ def margins_legend(results: Results) -> str:
     if sizes := [margin.detectable for margin in margins if not math.isnan(margin.detectable)]:
         parts.append(
             "A margin is overstated if the published one is clearly the larger, data set by data set. "
-            f"It would have to be larger by {amount(sizes, margins[0].relative)} to show."
+            f"An excess of less than {amount(sizes, margins[0].relative)} could be missed."
         )
     return " ".join(parts)
 
