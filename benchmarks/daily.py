@@ -135,7 +135,7 @@ def _stats(folder: Path, methods: int, datasets: int, runs: int) -> tuple[float,
 def stats(trial: bool) -> list[Row]:
     """The whole command, on made-up accuracies with one decimal.
 
-    Its start-up is its time for 3 methods on 3 sets. That and the first row are each the better of two runs.
+    The time for 3 methods on 3 sets counts as start-up. That and the first row are each the faster of 2 runs.
     """
     runs = 1 if trial else 2
     with tempfile.TemporaryDirectory() as name:
