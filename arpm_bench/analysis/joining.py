@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 import pandas as pd
@@ -22,7 +22,8 @@ _CELL = ["dataset", "method"]
 def join_runs(runs: Mapping[str, Results], column: str = "mean") -> pd.DataFrame:
     """Put one figure for each cell of the runs into a long table. Their keys are what messages call them.
 
-    `column` is the column of `summary` that gives the figures. Rivals that were not run stand as printed.
+    `column` is the column of `summary` that gives the figures. Rivals that were not run stand as printed,
+    except under "corrected", which only a run can give.
     """
     for (earlier_name, earlier), (name, later) in combinations(runs.items(), 2):
         _require_same_data(later, earlier, f"{name} cannot be ranked with {earlier_name}")
@@ -65,9 +66,23 @@ def _figures(results: Results, column: str) -> pd.DataFrame:
     """Give a run's rows of the long table, with that column of its summary in place of the means."""
     if column == "mean":
         return results.long
-    source = "published" if column == "published" else "measured"
-    return long_table(
-        Score(*key, figure, Scale.of(results.metric_of(cell.dataset)), source)
-        for key, cell in results.cells.items()
-        if not math.isnan(figure := getattr(cell, column))
-    )
+    return long_table(_published(results) if column == "published" else _corrected(results))
+
+
+def _published(results: Results) -> Iterator[Score]:
+    """List the paper's figures, whether or not their methods were run."""
+    for key, cell in results.cells.items():
+        if not math.isnan(cell.published):
+            yield Score(*key, cell.published, Scale.of(results.metric_of(cell.dataset)), "published")
+    for row in results.rivals.itertuples():
+        scale = Scale.of(results.metric_of(row.dataset))
+        yield Score(row.dataset, row.method, row.published, scale, "published", row.imputed)
+
+
+def _corrected(results: Results) -> Iterator[Score]:
+    """List the bias-corrected figures, and the failed cells of the methods that have some."""
+    methods = {cell.method for cell in results.cells.values() if not math.isnan(cell.corrected)}
+    for key, cell in results.cells.items():
+        has_failed = cell.status == "failed" and cell.method in methods
+        if has_failed or not math.isnan(cell.corrected):
+            yield Score(*key, cell.corrected, Scale.of(results.metric_of(cell.dataset)), imputed=has_failed)

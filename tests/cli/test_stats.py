@@ -75,6 +75,20 @@ def test_folders_are_ranked_together_and_a_failed_cell_is_last(call, folders):
     assert ranks(call("stats", "accuracy", "losses", "--ignore", "b", "--json")) == {"A": 1, "B": 2}
 
 
+def test_the_published_column_has_the_rivals_that_were_not_run(call, tmp_path):
+    scores = {"a": [90, 80], "b": [90, 80]}
+    results = made_up.results(scores, published={"a": [70, 80], "b": [70, 80]}, rivals={"New": [95, 75]})
+    write_folder(results, tmp_path / "run", {})
+    assert ranks(call("stats", "run", "--column", "published", "--json")) == {"A": 3, "B": 1.5, "New": 1.5}
+
+
+def test_a_failed_cell_is_last_in_the_corrected_column_too(call, tmp_path):
+    entries = {key: {"grid": {"C": [1, 2]}, "select": "best"} for key in "AB"}
+    scores = {"a": [90, 80, 99], "b": ["failed", 70, "failed"]}
+    write_folder(made_up.results(scores, "ABC", entries=entries), tmp_path / "run", {})
+    assert ranks(call("stats", "run", "--column", "corrected", "--json")) == {"A": 1.5, "B": 1.5}
+
+
 @pytest.mark.parametrize(
     ("other", "problem"),
     [
