@@ -237,3 +237,14 @@ def test_a_reading_that_was_not_run_is_not_evaluated():
 def test_on_other_splits_a_deviation_may_move_twice_as_far():
     options = {"deviations": [listed("lower")[0] | {"measured": 70}], "changes": ("seed 1, not 0",)}
     assert [judge(run(score, **options)).passed for score in (66, 65.9)] == [True, False]
+
+
+@pytest.mark.parametrize(("changed", "passes"), [("a", True), ("b", False)])
+def test_other_splits_of_one_data_set_excuse_a_move_on_that_set_alone(changed, passes):
+    results = made_up.results(
+        {"a": [66, 80], "b": [80, 80]},
+        published={"a": [80, 80], "b": [80, 80]},
+        deviations=[listed("lower")[0] | {"measured": 70}],
+        changes=(f"folds 5, not 4 on {changed}",),
+    )
+    assert judge(results).passed == passes
