@@ -109,10 +109,11 @@ def _with_stored(options: Options, study: StoredStudy, results: Results) -> Opti
         stored.setdefault(flag.removeprefix("--"), []).append(value)
     single = {flag: values[-1] for flag, values in stored.items()}
     given, execution = options.flags, options.execution
+    narrowed = {} if given.quick else stored  # --quick chooses its own data sets and methods.
     flags = replace(
         given,
-        datasets=list(map(_absolute, given.datasets)) or stored.get("dataset", []),
-        methods=given.methods or stored.get("method", []),
+        datasets=list(map(_absolute, given.datasets)) or narrowed.get("dataset", []),
+        methods=given.methods or narrowed.get("method", []),
         target=given.target or single.get("target"),
         repeats=_number(given.repeats, single.get("repeats")),
         seed=_number(given.seed, single.get("seed")),
