@@ -110,6 +110,14 @@ def test_a_table_goes_on_over_the_page(paper):
 
 
 @needs_pdflatex
+def test_the_tail_of_a_table_draws_a_warning(paper, caplog):
+    read(paper, "long")
+    assert "go on from" not in caplog.text
+    read_bare_table(paper, Choices(page=len(PAGES) + 1))
+    assert f"it seems to go on from page {len(PAGES)}" in caplog.text
+
+
+@needs_pdflatex
 def test_tables_are_listed_and_the_caption_gives_the_direction(paper, caplog):
     listing = table_or_listing(paper, Choices()).splitlines()
     assert (len(listing), listing[4]) == (10, '5, "Test error" on page 3')

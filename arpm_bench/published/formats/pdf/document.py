@@ -50,13 +50,9 @@ def read(content: bytes, path: Path, choices: Choices) -> list[CellGrid]:
         for number in range(choices.page or 1, count + 1):
             if choices.page and number > choices.page and not goes_on:
                 break
-            with parsing(str(path), "PDF"):
-                page = document[number - 1]
-                characters = page.get_textpage().count_chars()
-            if characters > MAX_CHARACTERS or (characters < 200 and ink.is_picture(page)) or not characters:
+            found, is_readable = _read_page(document, number, path)
+            if not is_readable:
                 unreadable.append(number)
-            found = _grids(page, number) if characters <= MAX_CHARACTERS else []
-            page.close()
             is_continued = goes_on and bool(found) and _continues(found[0], grids[-1])
             if is_continued:
                 grids[-1] = _joined(grids[-1], found.pop(0))
@@ -65,9 +61,26 @@ def read(content: bytes, path: Path, choices: Choices) -> list[CellGrid]:
                 goes_on = is_continued or bool(found)
             else:
                 goes_on = is_continued and not found
+        if grids and choices.page and choices.page > 1:
+            before, _ = _read_page(document, choices.page - 1, path)
+            if before and _continues(grids[0], before[-1]):
+                advice = f"To read all its rows, set {choices.option('page')} to its first page."
+                grids[0] = _doubted(grids[0], f"it seems to go on from page {choices.page - 1}. {advice}")
     if not grids:
         raise InputError(_why_none(path, unreadable, choices))
     return grids
+
+
+def _read_page(document: Any, number: int, path: Path) -> tuple[list[CellGrid], bool]:
+    """Give a page's tables, and whether its text could be read."""
+    with parsing(str(path), "PDF"):
+        page = document[number - 1]
+        characters = page.get_textpage().count_chars()
+    is_scan = not characters or (characters < 200 and ink.is_picture(page))
+    is_too_full = characters > MAX_CHARACTERS
+    grids = [] if is_too_full else _grids(page, number)
+    page.close()
+    return grids, not (is_scan or is_too_full)
 
 
 def _grids(page: Any, number: int) -> list[CellGrid]:
@@ -107,7 +120,11 @@ def _with_loose_named(grids: list[CellGrid]) -> list[CellGrid]:
     if not loose or len(grids) == 1:
         return grids
     doubt = f"the page has figures without a caption, as table {loose[0]}. They may be part of another table."
-    return [replace(grid, warning=f"{grid.warning} {doubt}".strip()) for grid in grids]
+    return [_doubted(grid, doubt) for grid in grids]
+
+
+def _doubted(grid: CellGrid, doubt: str) -> CellGrid:
+    return replace(grid, warning=f"{grid.warning} {doubt}".strip())
 
 
 def _is_table(region: Region) -> bool:
