@@ -105,6 +105,13 @@ def test_tied_methods_are_named_at_both_their_times():
     assert [dot.label for dot in (*fitting.dots, *prediction.dots)] == ["A", "B", "C", "A", "B", ""]
 
 
+def test_the_time_plot_says_when_its_times_leave_out_a_data_set_that_is_ranked():
+    results = made_up.results({"a": [70, 80], "b": [70, 80], "c": [90, "failed"]})
+    (plot,) = time_charts(results)
+    assert [dot.y for dot in plot.chart.series[0].dots] == pytest.approx([5 / 3, 4 / 3])
+    assert "The times are of the 2 data sets with no missing cell." in plot.caption
+
+
 def test_a_mean_difference_is_the_margin_seen_from_the_other_side():
     results = studies.rerun()
     margin = results.margins.set_index("rival").loc["SVM"]

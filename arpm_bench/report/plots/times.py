@@ -48,10 +48,11 @@ def time_charts(results: Results, part: TimePart | None = None) -> list[Captione
     what = "computing" if len(parts) > 1 or parts == ["total"] else parts[0]
     chart = Scatter(f"Seconds of {what}", y_label, tuple(series), log_x=True, front=better, joined=True)
     tuning = "" if parts == ["prediction"] else ", tuning included"
-    caption = (
-        f"Result against processor time on {counted(len(scores), 'data set')}{tuning}. "
-        "A dashed line is the Pareto front: the best result to be had within that time."
-    )
+    sets = counted(len(scores), "data set")
+    shown = f"Result against processor time on {sets}{tuning}."
+    if len(scores) < len(results.wide().dropna(how="all")):
+        shown = f"Mean rank against processor time{tuning}. The times are of the {sets} with no missing cell."
+    caption = f"{shown} A dashed line is the Pareto front: the best result to be had within that time."
     return [CaptionedChart("time", caption, chart)]
 
 
