@@ -38,14 +38,15 @@ def forget(names: list[str]) -> None:
 def write(names: list[str]) -> None:
     """Put the stored parts into the page, in this order."""
     stored = _load()
-    block = render({name: stored[name] for name in names if name in stored})
+    missing = [name for name in names if name not in stored]
+    block = render({name: stored[name] for name in names if name in stored}, missing)
     text, found = _BLOCK.subn(lambda _: block, PAGE.read_text(encoding="utf-8"))
     if not found:
         raise SystemExit(f'{PAGE} has lost its "make bench" comments. Restore them from git.')
     PAGE.write_text(text, encoding="utf-8")
 
 
-def render(parts: dict[str, Any]) -> str:
+def render(parts: dict[str, Any], missing: list[str]) -> str:
     """Lay out stored parts as Markdown: a summary, then a section for each."""
     if not parts:
         return "\nNo run is stored.\n\n"
@@ -55,7 +56,9 @@ def render(parts: dict[str, Any]) -> str:
     for name, part in parts.items():
         runs.setdefault(part["run"], []).append(f"`{name}`")
     for run, names in runs.items():
-        lines.append(f"{'All parts' if len(runs) == 1 else ', '.join(names)} ran {run}.")
+        lines.append(f"{'All parts' if len(runs) == 1 and not missing else ', '.join(names)} ran {run}.")
+    if missing:
+        lines.append(f"These parts failed or were not run: {', '.join(f'`{name}`' for name in missing)}.")
     for name, part in parts.items():
         lines += ["", f"### `{name}`", "", part["method"], ""]
         lines += ["| Work | Measured | Target | Result |", "|---|---|---|---|"]

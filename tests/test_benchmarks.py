@@ -18,7 +18,7 @@ def test_a_loss_reads_as_a_loss():
     assert against(5.2, 5, "it") == "Slower, at 1.04 times the time of it: 5.2 s against 5 s"
 
 
-def test_a_miss_is_shown_and_a_part_without_rows_is_not(tmp_path, monkeypatch):
+def test_a_miss_is_shown_and_a_part_without_rows_is_only_named(tmp_path, monkeypatch):
     monkeypatch.setattr(page, "STORED", tmp_path / "speed.json")
     monkeypatch.setattr(page, "PAGE", tmp_path / "performance.md")
     monkeypatch.setattr(page, "_this_run", lambda: "today")
@@ -30,4 +30,5 @@ def test_a_miss_is_shown_and_a_part_without_rows_is_not(tmp_path, monkeypatch):
     text = page.PAGE.read_text(encoding="utf-8")
     assert "Targets: 1 met, 1 missed." in text
     assert "| Large | 6 s | 5 s | **missed** |" in text
-    assert "forests" not in text.lower()
+    assert "`forests`" in text.partition("failed or were not run")[2]
+    assert "Wine" not in text
