@@ -192,12 +192,14 @@ def test_a_bundled_config_needs_no_copy(tmp_path, monkeypatch, measure):
     assert contents("mine/study") == {"mine.yaml": b'extends: "weka-iris"'}
 
 
-def test_quick_replaces_the_data_sets_and_methods_that_the_stored_run_chose(tmp_path, measure):
+@pytest.mark.parametrize(
+    ("quick", "cell"), [({"datasets": ["iris"]}, ("iris", "B")), ({"methods": ["A"]}, ("wine", "A"))]
+)
+def test_quick_replaces_only_the_stored_flags_that_it_names(tmp_path, measure, quick, cell):
     methods = {key: {"estimator": "sklearn.naive_bayes.GaussianNB"} for key in "AB"}
-    quick = {"datasets": ["iris"], "methods": ["A"]}
     config = {"datasets": ["iris", "wine"], "cv": {"folds": 2}, "methods": methods, "quick": quick}
-    measure(config, datasets=["iris", "wine"], methods=["A", "B"], out=tmp_path / "sent")
-    assert list(measure(tmp_path / "sent", quick=True).cells) == [("iris", "A")]
+    measure(config, datasets=["wine"], methods=["B"], out=tmp_path / "sent")
+    assert list(measure(tmp_path / "sent", quick=True).cells) == [cell]
 
 
 def test_a_rerun_says_that_its_bundled_config_has_changed(tmp_path, measure, caplog):

@@ -61,7 +61,7 @@ def _against_listed(
     finding += "; a listed deviation"
     move = 0 if entry.measured is None else cell.mean - entry.measured
     # The figure was measured on the config's own splits. On others, luck alone can move it further.
-    limit = 2 * cell.tolerance if results.record.has_changed_protocol(cell.dataset) else cell.tolerance
+    limit = 2 * cell.tolerance if results.record.has_other_splits(cell.dataset) else cell.tolerance
     if within(move, limit) or (allow_better and move * results.metric_of(cell.dataset).sign > 0):
         return check_on("published", cell, finding)
     advice = (

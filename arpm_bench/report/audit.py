@@ -29,7 +29,7 @@ _RUN_WORDS = {
     "search": "tuned",
 }
 _MOST_PRINTED = 5
-_REPAIR_WORDS = {"scaling": "standardised input", "search": "a search of its parameters"}
+_REPAIR_WORDS = {"scaling": "standardised input", "search": "a parameter search"}
 
 
 class ReportedAudit(Audit):
@@ -169,7 +169,7 @@ def _what_was_run(found: Audit) -> list[str]:
         sentences.append(f"The stand-ins for the paper's rivals were: {'; '.join(stand_ins)}.")
     if found.reruns.judged:
         figures = out_of(found.reruns.reproduced, found.reruns.judged, "published figure")
-        caveat = " (my splits differ, and with fewer the tolerance can be wider)" if found.departures else ""
+        caveat = " (on other splits; fewer splits can widen the tolerance)" if found.departures else ""
         sentences.append(f"The reruns reproduce {figures}{caveat}.")
     return sentences
 

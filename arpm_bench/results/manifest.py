@@ -266,10 +266,11 @@ class Manifest(_Part):
         """List the further metrics of a data set."""
         return [self.metric_named(name) for name in self.datasets[dataset].also]
 
-    def has_changed_protocol(self, dataset: str) -> bool:
-        """Whether any of the `protocol_changes` touches a data set. One that is to a single set names it."""
+    def has_other_splits(self, dataset: str) -> bool:
+        """Whether `protocol_changes` has one to this data set's splits. One to a single set names it."""
         elsewhere = tuple(f" on {name}" for name in self.datasets if name != dataset)
-        return any(not change.endswith(elsewhere) for change in self.protocol_changes)
+        changes = (change for change in self.protocol_changes if not change.startswith("metric "))
+        return any(not change.endswith(elsewhere) for change in changes)
 
     def datasets_of(self, metric: Metric) -> list[str]:
         """Name the data sets that are judged by a metric."""

@@ -239,12 +239,15 @@ def test_on_other_splits_a_deviation_may_move_twice_as_far():
     assert [judge(run(score, **options)).passed for score in (66, 65.9)] == [True, False]
 
 
-@pytest.mark.parametrize(("changed", "passes"), [("a", True), ("b", False)])
-def test_other_splits_of_one_data_set_excuse_a_move_on_that_set_alone(changed, passes):
+@pytest.mark.parametrize(
+    ("change", "passes"),
+    [("folds 5, not 4 on a", True), ("folds 5, not 4 on b", False), ("metric mae, not rmse", False)],
+)
+def test_other_splits_of_one_data_set_excuse_a_move_on_that_set_alone(change, passes):
     results = made_up.results(
         {"a": [66, 80], "b": [80, 80]},
         published={"a": [80, 80], "b": [80, 80]},
         deviations=[listed("lower")[0] | {"measured": 70}],
-        changes=(f"folds 5, not 4 on {changed}",),
+        changes=(change,),
     )
     assert judge(results).passed == passes

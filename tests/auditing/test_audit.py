@@ -132,7 +132,7 @@ def test_a_rival_that_fails_or_only_answers_the_largest_class_is_noted():
     assert "Wide failed on appendicitis" in notes
     assert "a fit failed, as it did for Wide" in found.paragraph
     assert found.weak == ["Wide"]
-    assert "Wide is a weak rival: with a search of its parameters it no longer fails" in found.paragraph
+    assert "Wide is a weak rival: with a parameter search it no longer fails" in found.paragraph
 
 
 def printed_audit(tmp_path, raised_by):
@@ -177,7 +177,7 @@ def test_the_paragraph_says_what_part_of_which_table_was_run_and_how(tmp_path):
         "from Table 4 of the paper, and the printed margins are over those data sets alone",
         "I left Moon out of the table",
         "for SVM, SVC(C=2) on standardised input, tuning gamma",
-        "(my splits differ, and with fewer the tolerance can be wider)",
+        "(on other splits; fewer splits can widen the tolerance)",
         "differ from the config's: 1 of the 3 repeats",
         "Mine is not clearly ahead of or behind any of the paper's rivals.",
     ):

@@ -107,13 +107,17 @@ def _with_stored(options: Options, study: StoredStudy, results: Results) -> Opti
     stored: dict[str, list[str]] = {}
     for flag, value in zip(study.flags[::2], study.flags[1::2], strict=False):
         stored.setdefault(flag.removeprefix("--"), []).append(value)
-    single = {flag: values[-1] for flag, values in stored.items()}
     given, execution = options.flags, options.execution
-    narrowed = {} if given.quick else stored  # --quick chooses its own data sets and methods.
+    quick = (given.quick and results.manifest["config"].get("quick")) or {}
+    if quick.get("datasets") and stored.pop("dataset", None):
+        stored.pop("target", None)
+    if quick.get("methods"):
+        stored.pop("method", None)
+    single = {flag: values[-1] for flag, values in stored.items()}
     flags = replace(
         given,
-        datasets=list(map(_absolute, given.datasets)) or narrowed.get("dataset", []),
-        methods=given.methods or narrowed.get("method", []),
+        datasets=list(map(_absolute, given.datasets)) or stored.get("dataset", []),
+        methods=given.methods or stored.get("method", []),
         target=given.target or single.get("target"),
         repeats=_number(given.repeats, single.get("repeats")),
         seed=_number(given.seed, single.get("seed")),
