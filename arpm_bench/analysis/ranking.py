@@ -102,7 +102,7 @@ def rank_methods(table: pd.DataFrame, control: str | None = None) -> Ranking:
     scores = whole.to_numpy(dtype=float)
     has_failed = np.isinf(scores)
     scores = _with_failures_last(scores, has_failed)
-    ranks = stats.rankdata(-tied(scores), axis=1)
+    ranks = stats.rankdata(-tied(scores, np.abs(scores)), axis=1)
     pairs = _compare_pairs(dict(zip(methods, scores.T, strict=True)), control)
     sides = 2 if control is None else 1
     ranking = Ranking(

@@ -22,19 +22,19 @@ _EXACT_DISTINCT_SIGNS = 50
 _EXACT_PAIRINGS = 9
 
 
-def _noise(values: ArrayLike) -> Floats:
-    """The rounding error of each row of values: (..., 1)."""
-    return _RELATIVE_ERROR * np.abs(values).max(axis=-1, initial=0, keepdims=True)
+def tied(values: ArrayLike, sizes: ArrayLike) -> Floats:
+    """Replace each run of values that differ only by rounding with its smallest, row by row.
 
-
-def tied(values: ArrayLike, noise: ArrayLike | None = None) -> Floats:
-    """The values, with each run of near neighbours replaced by its smallest. A table is taken row by row."""
+    `sizes` are those of the numbers from which each value was computed, which set its rounding error.
+    """
     values = np.asarray(values, dtype=float)
     if not np.isfinite(values).all():
         raise ValueError("Only finite values can be ranked.")
     order = np.argsort(values)
     ascending = np.take_along_axis(values, order, axis=-1)
-    starts = np.diff(ascending, prepend=-np.inf) > (_noise(values) if noise is None else np.asarray(noise))
+    noise = _RELATIVE_ERROR * np.take_along_axis(np.broadcast_to(sizes, values.shape), order, axis=-1)
+    noise[..., 1:] = np.maximum(noise[..., 1:], noise[..., :-1])
+    starts = np.diff(ascending, prepend=-np.inf) > noise
     smallest = np.maximum.accumulate(np.where(starts, ascending, -np.inf), axis=-1)
     merged = np.empty_like(values)
     np.put_along_axis(merged, order, smallest, axis=-1)
@@ -47,8 +47,9 @@ def differences(first: ArrayLike, second: ArrayLike) -> Floats:
     Either may be a table with a row for each comparison.
     """
     raw = np.subtract(first, second, dtype=float)
-    with_zero = np.insert(np.abs(raw), 0, 0, axis=-1)
-    return np.sign(raw) * tied(with_zero, np.maximum(_noise(first), _noise(second)))[..., 1:]
+    sizes = np.maximum(np.abs(first), np.abs(second))
+    is_real = np.abs(raw) > _RELATIVE_ERROR * sizes
+    return np.sign(raw) * tied(np.abs(raw) * is_real, sizes * is_real)
 
 
 def wilcoxon(gaps: Floats, alternative: Alternative = "two-sided") -> tuple[float, float]:
@@ -129,12 +130,18 @@ def paired_t(first: ArrayLike, second: ArrayLike) -> float:
     return 2 * min(p, 1 - p)
 
 
+def _ranks(values: ArrayLike) -> Floats:
+    """Rank values that may be differences of scores, whose own sizes do not show their rounding error."""
+    values = np.asarray(values, dtype=float)
+    return np.asarray(stats.rankdata(tied(values, np.abs(values).max(initial=0))))
+
+
 def spearman(first: ArrayLike, second: ArrayLike) -> tuple[float, float]:
     """Rho and its two-sided p, exact for up to nine pairs. NaN where it is undefined."""
     if not np.isfinite(np.append(first, second)).all():
         return math.nan, math.nan
-    x = stats.rankdata(tied(first))
-    y = stats.rankdata(tied(second))
+    x = _ranks(first)
+    y = _ranks(second)
     if len(x) < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return math.nan, math.nan
     rho, p = map(float, stats.spearmanr(x, y))

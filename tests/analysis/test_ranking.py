@@ -96,3 +96,11 @@ def test_refusals():
         rank_methods(random_table(3, 2), control="a")
     with pytest.raises(InputError, match="nothing to compare"):
         rank_methods(pd.DataFrame({"A": [1, math.nan], "B": [math.nan, 2]}))
+
+
+def test_a_method_that_diverged_does_not_make_the_others_tie():
+    errors = pd.DataFrame({"A": [7.2, 1.4, 2], "B": [10.4, 9.1, 3], "C": [6e14, 14.6, np.inf]})
+    errors["D"] = [6e14, 20, np.inf]
+    found = rank_methods(-errors)
+    assert found.mean_ranks == pytest.approx({"A": 1, "B": 2, "C": 10 / 3, "D": 11 / 3})
+    assert [(pair.wins, pair.ties) for pair in found.pairs] == [(3, 0)] * 5 + [(1, 2)]

@@ -54,9 +54,9 @@ def test_thirteen_tied_gaps_are_the_exact_sign_test():
     assert wilcoxon(gaps)[1] == pytest.approx(stats.binomtest(10, 13).pvalue)
 
 
-def test_each_row_of_differences_has_its_own_rounding_error():
+def test_each_difference_has_its_own_rounding_error():
     gaps = differences([0.1 + 0.2, 1e-6], [[0.3, 0], [1e9, 0]])
-    assert gaps.tolist() == [[0, 1e-6], [0.3 - 1e9, 0]]
+    assert gaps.tolist() == [[0, 1e-6], [0.3 - 1e9, 1e-6]]
 
 
 def test_a_missing_value_is_never_ranked():
