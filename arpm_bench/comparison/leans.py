@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from arpm_bench.comparison.gaps import LEAST_DATASETS, LEVEL, Gaps, Shift, find_gaps
@@ -70,14 +71,20 @@ def leans(long: pd.DataFrame) -> list[Lean]:
     """
     panel = Panel.of(long)
     gaps = find_gaps(panel)
-    tests = len(gaps.columns) if len(gaps.columns) > 2 else 1
-    found: dict[int, Lean] = {}
-    remaining = list(gaps.columns)
+    # A column that is too short to test must not decide which of two others is off.
+    counts = np.count_nonzero(~np.isnan(gaps.table), axis=0)
+    remaining = [column for column in gaps.columns if counts[column] >= LEAST_DATASETS]
+    tail = LEVEL / 2 / (len(remaining) if len(remaining) > 2 else 1)
+    found = {
+        column: _lean(panel, gaps, column, gaps.columns, _shift(gaps, column, gaps.columns, tail))
+        for column in gaps.columns
+        if column not in remaining
+    }
     while True:
-        shifts = {column: _shift(gaps, column, remaining, LEVEL / tests / 2) for column in remaining}
+        shifts = {column: _shift(gaps, column, remaining, tail) for column in remaining}
         found |= {column: _lean(panel, gaps, column, remaining, shifts[column]) for column in remaining}
         if len(remaining) <= 2 or not any(shift.is_clear for shift in shifts.values()):
-            return list(found.values())
+            return [found[column] for column in gaps.columns]
         # One column that is off makes the others seem to lean the other way, though never as far.
         tested = [column for column in remaining if found[column].tested]
         remaining.remove(max(tested, key=lambda column: abs(shifts[column].size)))

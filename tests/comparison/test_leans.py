@@ -115,3 +115,12 @@ def test_a_column_that_equals_the_largest_class_is_found_in_any_unit(scale, writ
     scores = np.array([[65.1, 77.3], [70.0, 70.0], [96.5, 97.2]])
     (column,) = majority_columns(long_of(written(scores), scale=scale), {"d0": 65.104, "d1": 70, "d2": 33.3})
     assert (column.method, column.datasets, column.of) == ("A", ("d0", "d1"), 3)
+
+
+def test_a_column_that_is_too_short_to_test_does_not_say_which_other_is_off():
+    measured, _ = tables(3)
+    published = measured + np.random.default_rng(1).normal([0, -3, -2], 0.1, measured.shape)
+    published[2:, 2] = math.nan
+    first, second, short = leans(long_of(measured, published))
+    assert [first, second] == leans(long_of(measured[:, :2], published[:, :2]))
+    assert (first.against, second.leans, short.tested) == (("B",), True, False)
