@@ -55,7 +55,7 @@ def study(datasets, methods, published=None, declared=None, flags=(), changes=()
     }
     for rival, column in rivals.items():
         figures |= {
-            (name, rival): PublishedFigure(x)
+            (name, rival): x if isinstance(x, PublishedFigure) else PublishedFigure(x)
             for name, x in zip(datasets, column, strict=True)
             if x is not None
         }

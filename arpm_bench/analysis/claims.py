@@ -76,8 +76,24 @@ def evidence(claim: StoredClaim, row: Any) -> str:
 
 
 def scope_of(results: Results, claim: StoredClaim) -> list[str]:
-    """The data sets that a claim is about."""
+    """List the data sets that a claim is about, but for those on which no run could judge it."""
+    unprinted = _unprinted(results, claim)
+    return [name for name in _declared(results, claim) if name not in unprinted]
+
+
+def _declared(results: Results, claim: StoredClaim) -> list[str]:
     return list(dict.fromkeys(claim.datasets or results.record.declared_datasets))
+
+
+def _unprinted(results: Results, claim: StoredClaim) -> list[str]:
+    """List the claim's data sets that were run, and on which a rival that is only printed has no figure."""
+    rivals = [name for name in _methods_of(results, claim) if name in results.record.rivals]
+    measured = {name for name, dataset in results.record.datasets.items() if dataset.facts}
+    return [
+        name
+        for name in _declared(results, claim)
+        if name in measured and any((name, rival) not in results.own_rival_figures for rival in rivals)
+    ]
 
 
 def spearman_points(results: Results, claim: StoredClaim, source: str) -> pd.DataFrame:
@@ -112,7 +128,7 @@ def _score(results: Results, dataset: str, method: str, source: str) -> float:
     """Look up a figure. A rival stands as printed in both tables."""
     if cell := results.cells.get((dataset, method)):
         return float(getattr(cell, SOURCES[source]))
-    return results.rival_figures.get((dataset, method), math.nan)
+    return results.own_rival_figures.get((dataset, method), math.nan)
 
 
 def _usable(results: Results, claim: StoredClaim, source: str) -> list[str]:
@@ -146,7 +162,9 @@ def _judge(results: Results, claim: StoredClaim, source: str) -> _Finding:
         return _Finding("undefined", problem, len(coverage.used), settled=True)
     finding = _apply_rule(results, claim, coverage, source)
     if source == "measured" and printed:
-        return _with_detail(finding, f"{', '.join(printed)} as printed, not run")
+        finding = _with_detail(finding, f"{', '.join(printed)} as printed, not run")
+    if labels := [results.record.datasets[name].label for name in _unprinted(results, claim)]:
+        finding = _with_detail(finding, f"without {', '.join(labels)}, for want of a printed figure")
     return finding
 
 

@@ -246,6 +246,12 @@ class Results:
         return {(row.dataset, row.method): row.figure for row in rows.itertuples()}
 
     @cached_property
+    def own_rival_figures(self) -> dict[tuple[str, str], float]:
+        """Those of `rival_figures` that a benchmark did not fill in from another method."""
+        filled_in = {(row.dataset, row.method) for row in self.rivals.itertuples() if row.imputed}
+        return {key: figure for key, figure in self.rival_figures.items() if key not in filled_in}
+
+    @cached_property
     def fold_scores(self) -> dict[tuple[str, str], list[float]]:
         """Each cell's scores, in the order of the splits."""
         return self.folds.groupby(["dataset", "method"])["score"].agg(list).to_dict()

@@ -3,6 +3,7 @@ from scipy import stats
 
 from arpm_bench.config.claims import Claim, doubtful_thresholds
 from arpm_bench.metrics import METRICS
+from arpm_bench.published.figure import PublishedFigure
 from tests import made_up
 
 CORRELATION = {"spearman": {"x": "`A`", "y": "`B`"}}
@@ -141,3 +142,13 @@ def test_a_protocol_without_a_t_test_gives_the_reason():
 def test_a_bound_in_the_wrong_unit_gets_a_warning(metric, bound, warning):
     found = list(doubtful_thresholds([Claim(says="so", threshold={"method": "A", **bound})], METRICS[metric]))
     assert [text.endswith(warning) for text in found] == ([True] if warning else [])
+
+
+@pytest.mark.parametrize("across", ["most", "mean"])
+@pytest.mark.parametrize("gap", [None, PublishedFigure(50, imputed=True)], ids=["empty", "filled in"])
+def test_a_printed_rival_counts_only_where_it_has_a_figure_of_its_own(across, gap):
+    scores = {name: [80] for name in "abcde"}
+    claim = compare("better", across, than=["R"])
+    row = judged(scores, claim, methods="A", rivals={"R": [90, 91, gap, gap, gap]})["measured"]
+    assert (row.outcome, row.settled, row.n) == ("fails", True, 2)
+    assert "without c, d, e" in row.detail
