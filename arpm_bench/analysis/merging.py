@@ -1,7 +1,7 @@
 """Several runs on the same data and splits, as one table."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,7 +12,7 @@ from arpm_bench.analysis.changes import have_same_splits, other_metric
 from arpm_bench.analysis.tabulation import completed
 from arpm_bench.errors import InputError
 from arpm_bench.method import CellKey
-from arpm_bench.results.manifest import DatasetRecord, MergedRun
+from arpm_bench.results.manifest import DatasetRecord, Manifest, MergedRun
 from arpm_bench.results.predictions import join_predictions
 from arpm_bench.results.tables import COLUMNS, Results, from_columns
 
@@ -181,12 +181,19 @@ def _config(shares: Shares) -> dict[str, Any]:
         "deviations": [
             entry for config, method in owned for entry in config["deviations"] if entry["method"] == method
         ],
-        "claims": _distinct(
-            claim.model_dump(by_alias=True) for part, _ in shares for claim in part.record.config.claims
-        ),
+        "claims": _distinct(_claims([part.record for part, _ in shares])),
         "also": _distinct(name for config in configs for name in config.get("also", [])),
         "terms": {word: meaning for config in configs for word, meaning in config.get("terms", {}).items()},
     }
+
+
+def _claims(records: Sequence[Manifest]) -> Iterator[dict[str, Any]]:
+    """Yield every run's claims. One about all of its own run's data sets must not gain the others'."""
+    all_datasets = {name for record in records for name in record.declared_datasets}
+    for record in records:
+        own = None if set(record.declared_datasets) == all_datasets else record.declared_datasets
+        for claim in record.config.claims:
+            yield claim.model_dump(by_alias=True) | {"datasets": claim.datasets or own}
 
 
 def _published(parts: Sequence[Results]) -> dict[str, Any] | None:

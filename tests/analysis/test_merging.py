@@ -72,3 +72,11 @@ def test_a_run_that_was_stored_without_its_rivals_is_refused():
     stored = without_rivals(made_up.results({"a": [80]}, "A", rivals={"R": [70]}))
     with pytest.raises(InputError, match=r"two cannot be merged: .* published rivals"):
         merge([made_up.results({"a": [75]}, "B"), stored], ["one", "two"])
+
+
+def test_a_claim_keeps_the_data_sets_of_its_own_config():
+    claim = {"says": "A wins", "compare": {"method": "A", "is": "better", "than": ["B"], "across": "most"}}
+    first = made_up.results({"a": [70, 80], "b": [70, 80]}, claims=[claim])
+    second = made_up.results({"a": [60], "b": [60]}, "C", declared="abcdefgh")
+    (row,) = merge([first, second]).claims.itertuples()
+    assert (row.outcome, row.settled) == ("fails", True)
