@@ -62,7 +62,7 @@ def scope_of(experiment: Experiment) -> Scope:
     upstreams = [entry and entry.upstream for entry in map(entry_of, experiment.config.datasets)]
     return Scope(
         name=published.benchmark.name or experiment.name,
-        size=len({cell.dataset for cell in cells} or {dataset for dataset, _ in experiment.figures}),
+        size=len({cell.dataset for cell in cells}) or experiment.table_datasets,
         noun="task" if all(upstream and upstream.openml_task for upstream in upstreams) else "data set",
         source=published.source or "",
         caveat=published.benchmark.caveat,

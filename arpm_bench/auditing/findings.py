@@ -94,7 +94,7 @@ def carry_out_audit(planned: AuditPlan, runner: Runner) -> Audit:
         failure = next(_failures(planned), "It has no figure on these data sets.")
         raise InputError(f"{planned.method} cannot be audited. {failure}")
     experiment = planned.plan.experiment
-    columns = dict.fromkeys([*experiment.config.methods, *(name for _, name in experiment.figures)])
+    columns = dict.fromkeys([*experiment.declared_methods, *(name for _, name in experiment.figures)])
     not_run = [name for name in columns if name not in (planned.method, *experiment.columns)]
     configured = [entrant for entrant in planned.entrants if entrant.kind == "as-configured"]
     long = long_table(_scores(planned, list(columns)))

@@ -63,4 +63,5 @@ def compare_reruns(long: pd.DataFrame, verdicts: Sequence[str]) -> Reruns:
 
 def _leans(gap: Margin) -> bool:
     """Test a column's own gap. A lean of `comparison` would drop the shift that all columns share."""
-    return gap.support != "inconclusive" and abs(gap.measured) >= least_that_matters(gap.relative)
+    is_clear = gap.low > 0 or gap.high < 0  # Unlike `support`, also where a cell failed.
+    return is_clear and abs(gap.measured) >= least_that_matters(gap.relative)

@@ -26,6 +26,8 @@ class Setting:
     """The protocols in words, the most usual first."""
     stand_ins: Mapping[str, str]
     """The estimator that was run for each of the paper's rivals, with its parameters."""
+    unprinted: Sequence[str] = ()
+    """The audit's data sets that the published table lacks."""
 
 
 def setting_of(planned: AuditPlan) -> Setting:
@@ -39,6 +41,7 @@ def setting_of(planned: AuditPlan) -> Setting:
             or (published.path.name if published.path else str(published.url))
         )
     protocols = Counter(splits.facts.description for splits in planned.splits.values())
+    printed = {dataset for dataset, _ in experiment.figures}
     return Setting(
         table=table,
         table_datasets=experiment.table_datasets,
@@ -46,6 +49,7 @@ def setting_of(planned: AuditPlan) -> Setting:
         labels={name: experiment.source(name).label or name for name in planned.splits},
         splits=[description for description, _ in protocols.most_common()],
         stand_ins={one.name: _stand_in(one) for one in planned.rivals if one.kind == "as-configured"},
+        unprinted=[name for name in planned.splits if name not in printed] if published else (),
     )
 
 

@@ -146,7 +146,7 @@ def _all_of(parts: Sequence[str]) -> str:
 def _what_was_run(found: Audit) -> list[str]:
     setting = found.setting
     sets = counted(len(found.cells), "data set")
-    is_part = len(found.cells) < setting.table_datasets
+    is_part = len(found.cells) < setting.table_datasets and not setting.unprinted
     if is_part:
         sets = f"{len(found.cells)} of the table's {setting.table_datasets} data sets"
     names = listed(setting.labels[name] for name in found.cells)
@@ -158,6 +158,8 @@ def _what_was_run(found: Audit) -> list[str]:
     ]
     if setting.table:
         scope = ", and the printed margins are over those data sets alone" if is_part else ""
+        if setting.unprinted:
+            scope = f", which has none for {listed(setting.labels[name] for name in setting.unprinted)}"
         sentences.append(f"The printed figures are from {setting.table.rstrip('.')}{scope}.")
     if setting.ignored:
         sentences.append(f"I left {listed(setting.ignored)} out of the table, and out of these counts.")
@@ -247,13 +249,22 @@ def _conclusion(found: Audit) -> list[str]:
         return ["One data set gives no interval, so no margin is supported or contradicted."]
     rivals = [*found.rivals, *found.printed_rivals]
     papers = [rival for rival in rivals if rival.kind != "standard"]
+    is_whole = not _absent(found)
     sentences = [
-        *_standing(found.method, papers, "of the paper's rivals"),
+        *_standing(
+            found.method, papers, "of the paper's rivals" if is_whole else "of the rivals that I compared"
+        ),
         *_standing(found.method, _of_kind(found, "standard"), "of the standard methods"),
     ]
-    if {rival.support for rival in rivals} == {"supported"}:
+    if is_whole and {rival.support for rival in rivals} == {"supported"}:
         sentences.append("So the margin survives.")
     return sentences
+
+
+def _absent(found: Audit) -> list[str]:
+    """Name the paper's rivals that were neither run nor printed."""
+    printed = {rival.name for rival in found.printed_rivals}
+    return [name for name in found.not_run if name not in printed]
 
 
 def _standing(method: str, rivals: Sequence[Rival], group: str) -> list[str]:
@@ -288,8 +299,7 @@ def _caveats(found: Audit) -> list[str]:
         sentences.append(
             f"As configured, test rows take part in tuning {names}, which flatters those figures."
         )
-    printed = {rival.name for rival in found.printed_rivals}
-    if absent := [name for name in found.not_run if name not in printed]:
+    if absent := _absent(found):
         sentences.append(f"I did not run {listed(absent)}.")
     failed = [rival.name for rival in found.rivals if any(map(math.isnan, rival.cells.values()))]
     failed += [found.method] if any(map(math.isnan, found.cells.values())) else []

@@ -25,6 +25,8 @@ from sklearn.svm import SVC
 
 import arpm_bench
 from arpm_bench import InputError
+from arpm_bench.auditing.reruns import compare_reruns
+from tests import made_up
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "audit.md").read_text(encoding="utf-8")
 DATA = {"w": load_wine(return_X_y=True), "i": load_iris(return_X_y=True)}
@@ -232,3 +234,46 @@ def test_the_standard_methods_are_tuned_anew_when_the_metric_has_other_parameter
 
     knn(0)
     assert knn(1) == knn(1, fresh=True)
+
+
+def test_a_rival_that_is_left_out_is_named_and_the_margin_is_not_said_to_survive(monkeypatch):
+    monkeypatch.setattr("arpm_bench.auditing.planning.STANDARD_METHODS", ())
+    methods = {"Mine": GaussianNB(), "Dummy": {"estimator": "sklearn.dummy.DummyClassifier"}, "SVM": SVC()}
+    found = arpm_bench.audit(
+        study(methods, datasets=["wine", "iris", "wine4"]), "Mine", rivals=["Dummy"], jobs=1
+    )
+    assert found.not_run == ["SVM"]
+    assert "ahead of all of the rivals that I compared." in found.paragraph
+    assert "I did not run SVM." in found.paragraph
+    assert "survives" not in found.paragraph
+
+
+def test_a_failed_cell_does_not_hide_that_a_rerun_differs_from_the_paper():
+    scores = {name: [82 + i / 10] for i, name in enumerate("abcd")} | {"e": ["failed"]}
+    results = made_up.results(scores, "A", published={name: [80] for name in scores})
+    assert compare_reruns(results.long, ["match"] * 4).leaning == ["A"]
+
+
+def test_data_sets_that_the_table_lacks_are_not_counted_as_its_own(tmp_path):
+    (tmp_path / "p.csv").write_text("dataset,Mine\nwine,97.5\nglass,50.5\nsonar,70.1")
+    published = {"path": tmp_path / "p.csv", "subset": True}
+    config = {
+        "datasets": ["wine"],
+        "cv": {"folds": 2},
+        "published": published,
+        "methods": {"Mine": GaussianNB()},
+    }
+    paragraph = arpm_bench.audit(config, "Mine", datasets=["wine", "iris"], jobs=1).paragraph
+    assert "on 2 data sets (wine and iris)" in paragraph
+    assert "from p.csv, which has none for iris." in paragraph
+
+
+def test_rank_counts_the_data_sets_that_a_subset_leaves_out(tmp_path):
+    (tmp_path / "p.csv").write_text("dataset,A,B\nwine,97.5,90.1\niris,95.5,90.2\nsonar,70.1,60.5")
+    (tmp_path / "paper.yaml").write_text(
+        "datasets: [wine, iris]\ncv: {folds: 2}\npublished: {path: p.csv, subset: true, rivals: true}\n"
+        "methods: {A: {estimator: sklearn.svm.SVC}}"
+    )
+    assert "2 of paper's 3 data sets" in " ".join(
+        repr(arpm_bench.rank(tmp_path / "paper.yaml", GaussianNB(), jobs=1)).split()
+    )
