@@ -81,6 +81,8 @@ def _describe(
         "metric": metric.name,
         "also": [other.name for other in experiment.also_for(entry.name, kind) if other != metric],
     }
+    if (seed := experiment.config.cv_of(entry).seed) != experiment.config.cv.seed:
+        fields["own_seed"] = seed
     if dataset is not None:
         fields |= _data_fields(dataset)
         if dataset.weights is not None:

@@ -140,6 +140,8 @@ def drift_limit(reference: float, rows: int, metric: Metric) -> float | None:
 
 def describe_tolerance(record: Manifest) -> str:
     """Say in a sentence how the tolerance was set."""
+    if record.merged:
+        return "Each cell has the tolerance of its own run."
     published, metrics = record.config.published, record.main_metrics
     chosen = published.tolerance if published else None
     if isinstance(chosen, float):

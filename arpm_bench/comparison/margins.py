@@ -43,6 +43,8 @@ class Margin:
     """supported, contradicted or inconclusive."""
     overstated: bool | None
     """None unless both columns are published and measured, on enough data sets for a test."""
+    excess: float
+    """How much larger the published margin is, on the data sets of that test."""
     paired: int
     """The data sets that count in the test of overstatement."""
     detectable: float
@@ -53,6 +55,8 @@ class Margin:
     """Those of the two that were not run, and stand as printed."""
     failed: tuple[str, ...]
     """The data sets on which only the control failed. With any, the margin is never supported."""
+    rival_failed: tuple[str, ...]
+    """Those on which only the rival failed. With any, it is never contradicted."""
     wild: tuple[str, ...]
     """The data sets that were set aside in the test of overstatement."""
     capped: tuple[str, ...]
@@ -128,11 +132,13 @@ def _margin(panel: Panel, gaps: Gaps, ours: int, theirs: int) -> Margin:
         losses=int(np.sum(measured < 0)),
         support=support,
         overstated=overstated,
+        excess=panel.reported(excess.size),
         paired=excess.datasets,
         detectable=panel.reported(excess.detectable),
         relative=panel.relative,
         printed=tuple(panel.methods[column] for column in pair if not panel.was_run[column]),
         failed=panel.names(we_failed),
+        rival_failed=panel.names(they_failed),
         wild=() if overstated is None else panel.names(gaps.wild[:, ours] | gaps.wild[:, theirs]),
         capped=() if math.isnan(mean) else panel.names(shared & capped),
     )

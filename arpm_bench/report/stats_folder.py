@@ -11,7 +11,7 @@ from arpm_bench.analysis.ranking import Ranking
 from arpm_bench.errors import InputError
 from arpm_bench.report.latex.layout import DEFAULT_LAYOUT
 from arpm_bench.report.latex.matrix import Line, render_matrix
-from arpm_bench.report.latex.tables import leaderboard_floats, rank_line
+from arpm_bench.report.latex.tables import leaderboard_floats, rank_line, rank_notes
 from arpm_bench.report.latex.text import escape, figure_text
 from arpm_bench.report.plots.drawing import plot
 from arpm_bench.report.plots.leaderboard import leaderboard_chart, rank_charts
@@ -74,7 +74,7 @@ def _scores_latex(long: pd.DataFrame, ranking: Ranking) -> str:
             texts = [cells.get(method, figure_text("-")) for method in methods]
             lines.append(Line(str(dataset), texts, heading if len(groups) > 1 else ""))
     lines.append(rank_line([ranking.mean_ranks.get(method, math.nan) for method in methods]))
-    caption = "The best of a row is bold; rank 1 is best."
+    caption = " ".join(["The best of a row is bold; rank 1 is best.", *rank_notes(ranking)])
     if len(groups) == 1:
         caption = f"{direction.capitalize()}. {caption}"
     return render_matrix([escape(method) for method in methods], lines, caption, "ranks", DEFAULT_LAYOUT)

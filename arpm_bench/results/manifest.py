@@ -172,6 +172,8 @@ class DatasetRecord(_Part):
     """A digest, equal exactly when the splits are."""
     protocol: str = ""
     """The splits in words."""
+    own_seed: int | None = None
+    """Its seed, if that is not the config's."""
     kind: str = ""
     """folds, leave-one-out, holdout, given, splitter or drawn."""
     count: int = 0

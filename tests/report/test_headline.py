@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from arpm_bench.analysis.merging import merge
 from arpm_bench.report.folder import read_results
-from arpm_bench.report.latex.tables import render_leaderboard
+from arpm_bench.report.latex.tables import render_latex, render_leaderboard, render_margins
 from arpm_bench.report.markdown import render_markdown
 from arpm_bench.report.page import render_notebook
 from arpm_bench.report.terminal import print_results
@@ -116,3 +117,41 @@ def test_the_best_points_are_the_models_although_its_rivals_come_first(said):
     text = said(results, best_points=True)
     assert "recurrent" in text
     assert "gamma" not in text
+
+
+@pytest.mark.parametrize("control", ["A", "B"])
+def test_the_caption_of_the_margins_says_why_a_clear_lead_is_inconclusive(control):
+    scores = {name: [70, 80 + i / 10] for i, name in enumerate("abcd")} | {"e": [70, "failed"]}
+    text = render_margins(made_up.results(scores, control=control))
+    assert "B failed on e, so its lead on the other sets does not count." in text
+
+
+def test_an_overstated_margin_is_given_without_the_cell_that_its_test_left_out(said):
+    scores = {name: [80 + i / 10, 80] for i, name in enumerate("abcde")} | {"f": [90, 60]}
+    published = {name: [ours + 2, 80] for name, (ours, _) in scores.items()} | {"f": [92, 90]}
+    results = made_up.results(scores, published=published, control="A")
+    assert "larger than our rerun's over B (by 2.0 points, without f)." in said(results)
+    assert "leaves out far-off cells on f" in render_margins(results)
+
+
+def test_a_mean_rank_over_fewer_rows_than_the_table_says_so():
+    scores = {"a": [90, 80], "b": [91, 80], "c": [70, "unavailable"]}
+    assert "The mean rank is over the 2 data sets with no missing cell." in render_latex(
+        made_up.results(scores)
+    )
+
+
+def test_the_caption_names_a_data_sets_own_seed(measure):
+    methods = {"NB": {"estimator": "sklearn.naive_bayes.GaussianNB"}}
+    datasets = ["iris", {"name": "wine", "cv": {"seed": 7}}, {"name": "heart", "cv": {"repeats": 1}}]
+    results = measure({"datasets": datasets, "cv": {"folds": 2, "seed": 3}, "methods": methods})
+    assert "seed 3 (7 for wine)." in render_markdown(results)
+
+
+def test_a_merge_does_not_lend_the_first_runs_tolerance_to_the_others():
+    parts = [
+        made_up.results({"a": [80]}, method, published={"a": [84]}, table={"tolerance": tolerance})
+        for method, tolerance in {"A": 0.5, "B": 5.0}.items()
+    ]
+    assert "tolerance to 0.5" in render_markdown(parts[0])
+    assert "tolerance to 0.5" not in render_markdown(merge(parts))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
+from arpm_bench.analysis.ranking import Ranking
 from arpm_bench.report.document import Styled, TextTable
 from arpm_bench.report.latex.floats import Tabular, centred, render_floats
 from arpm_bench.report.latex.layout import DEFAULT_LAYOUT, TableLayout
@@ -37,8 +38,8 @@ def render_latex(results: Results, layout: TableLayout = DEFAULT_LAYOUT) -> str:
     ranks = [ranking.mean_ranks.get(method, math.nan) for method in table.methods] if ranking else []
     lines = _score_lines(table, layout, ranks)
     sentences = [sentence(title(results)), caption(results), _legend(table, layout), tuned_on_test(results)]
-    if ranking and ranking.failed and layout.means:
-        sentences.append("A method that failed takes the last rank.")
+    if ranking and layout.means:
+        sentences += rank_notes(ranking)
     methods = _labels(results, table.methods)
     parts = [render_matrix(methods, lines, _joined(sentences), _label(results), layout)]
     for further in (_as_chosen(one, layout) for one in further_tables(results)):
@@ -128,6 +129,14 @@ TABLES: Mapping[str, Callable[[Results, TableLayout], str]] = {
 def rank_line(ranks: Sequence[float]) -> Line:
     """Make the line of mean ranks, in which NaN is a method that was not ranked."""
     return Line("Mean rank", _best_in_bold(ranks, 2, sign=-1), is_summary=True)
+
+
+def rank_notes(ranking: Ranking) -> list[str]:
+    """Say how the line of mean ranks treats failed and missing cells, if there are any."""
+    notes = ["A method that failed takes the last rank."] if ranking.failed else []
+    if ranking.dropped_datasets:
+        notes.append(f"The mean rank is over the {counted(ranking.n, 'data set')} with no missing cell.")
+    return notes
 
 
 def _best_in_bold(figures: Sequence[float], decimals: int, sign: int) -> list[str]:

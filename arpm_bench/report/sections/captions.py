@@ -62,7 +62,14 @@ def caption(results: Results) -> str:
         usual += (
             f" ({'; '.join(f'for {_users(results, protocol)}, by {protocol}' for protocol, _ in others)})"
         )
-    return f"{heading}, by {usual}, seed {results.record.config.cv.seed}.{_weights(results)}"
+    return f"{heading}, by {usual}, {_seeds(results)}.{_weights(results)}"
+
+
+def _seeds(results: Results) -> str:
+    """Name the seed, and the data sets that have their own."""
+    usual, datasets = results.record.config.cv.seed, results.record.datasets.values()
+    own = [f"{dataset.own_seed} for {dataset.label}" for dataset in datasets if dataset.own_seed is not None]
+    return f"seed {usual} ({listed(own, 4)})" if own else f"seed {usual}"
 
 
 def _weights(results: Results) -> str:

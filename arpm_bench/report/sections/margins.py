@@ -39,9 +39,23 @@ def margins_headline(results: Results) -> str:
         if rivals:
             clauses.append(f"{words} {_rivals(rivals, len(margins), support)}")
     text = f"On average over the data sets, {control} {'; it '.join(clauses)}."
-    if failed := labels_of(results, (name for margin in margins for name in margin.failed)):
-        text += f" It failed on {listed(failed, _MOST_NAMES)}, so a lead on the other sets does not count."
-    return text
+    return " ".join([text, *_failures(results, "It")])
+
+
+def _failures(results: Results, control: str) -> list[str]:
+    """Say whose lead does not count, because of a failed cell. `control` is what to call the control."""
+    margins = defined_margins(results)
+    failed = {control: [name for margin in margins for name in margin.failed]}
+    failed |= {margin.rival: list(margin.rival_failed) for margin in margins if margin.high < 0}
+    return [
+        f"{method} failed on {_sets(results, names)}, so its lead on the other sets does not count."
+        for method, names in failed.items()
+        if names
+    ]
+
+
+def _sets(results: Results, names: Iterable[str]) -> str:
+    return listed(labels_of(results, names), _MOST_NAMES)
 
 
 def _rivals(names: Sequence[str], total: int, support: str) -> str:
@@ -59,12 +73,16 @@ def overstated_headline(results: Results) -> str:
     overstated = [margin for margin in results.margin_details if margin.overstated]
     if not overstated:
         return ""
-    sizes = [
-        f"{margin.rival} ({_published(margin)} published, {shift(margin.measured, margin.relative)} measured)"
-        for margin in overstated
-    ]
+    sizes = [f"{margin.rival} ({_overstatement(results, margin)})" for margin in overstated]
     control = results.record.config.control
     return f"The published margin of {control} is clearly larger than our rerun's over {listed(sizes, 4)}."
+
+
+def _overstatement(results: Results, margin: Margin) -> str:
+    """Give the two margins or, where they include cells that the test left out, what the test found."""
+    if margin.wild:
+        return f"by {amount([margin.excess], margin.relative)}, without {_sets(results, margin.wild)}"
+    return f"{_published(margin)} published, {shift(margin.measured, margin.relative)} measured"
 
 
 def _published(margin: Margin) -> str:
@@ -162,6 +180,7 @@ def margins_legend(results: Results) -> str:
         "the data sets that have both. It is supported if its interval is above zero, and contradicted if "
         "it is below. W-T-L counts the data sets that are won, tied and lost."
     ]
+    parts += _failures(results, str(control))
     if margins[0].relative:
         parts.append("The average is the geometric mean of the ratio of the two errors.")
     if capped := capped_margins(results):
@@ -174,6 +193,10 @@ def margins_legend(results: Results) -> str:
         parts.append(
             "A margin is overstated if the published one is clearly the larger, data set by data set. "
             f"An excess of less than {amount(sizes, margins[0].relative)} could be missed."
+        )
+    if wild := [name for margin in margins if margin.overstated for name in margin.wild]:
+        parts.append(
+            f"That test leaves out far-off cells on {_sets(results, wild)}, which the means include."
         )
     return " ".join(parts)
 

@@ -156,11 +156,14 @@ def _budget(method: StoredMethod, inner: str) -> str:
 
 
 def _inner_splits(results: Results) -> str:
-    """Describe how tuning splits the training rows, as exactly as holds for every data set."""
+    """Describe how tuning splits the training rows, as exactly as holds for every data set and run."""
     cv = results.record.config.cv
     inner = cv.inner or {}
     own_protocols = [entry.get("cv") or {} for entry in results.manifest["config"].get("datasets", [])]
-    if inner.get("splitter") or any(own.get("inner") or own.get("inner_folds") for own in own_protocols):
+    may_differ = results.record.merged or any(
+        own.get("inner") or own.get("inner_folds") for own in own_protocols
+    )
+    if inner.get("splitter") or may_differ:
         return "inner splits"
     if inner.get("holdout"):
         return "one inner hold-out"
