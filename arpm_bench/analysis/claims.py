@@ -77,23 +77,30 @@ def evidence(claim: StoredClaim, row: Any) -> str:
 
 def scope_of(results: Results, claim: StoredClaim) -> list[str]:
     """List the data sets that a claim is about, but for those on which no run could judge it."""
-    unprinted = _unprinted(results, claim)
-    return [name for name in _declared(results, claim) if name not in unprinted]
+    return [name for name in _declared(results, claim) if not _lacks_printed(results, claim, name)]
+
+
+def left_out(results: Results, claim: StoredClaim) -> str:
+    """Name the claim's data sets that are not in its scope, if there are any."""
+    names = [name for name in _declared(results, claim) if _lacks_printed(results, claim, name)]
+    labels = ", ".join(results.record.datasets[name].label for name in names)
+    return f"without {labels}, for want of a printed figure that can be compared" if names else ""
 
 
 def _declared(results: Results, claim: StoredClaim) -> list[str]:
     return list(dict.fromkeys(claim.datasets or results.record.declared_datasets))
 
 
-def _unprinted(results: Results, claim: StoredClaim) -> list[str]:
-    """List the claim's data sets that were run, and on which a rival that is only printed has no figure."""
-    rivals = [name for name in _methods_of(results, claim) if name in results.record.rivals]
-    measured = {name for name, dataset in results.record.datasets.items() if dataset.facts}
-    return [
-        name
-        for name in _declared(results, claim)
-        if name in measured and any((name, rival) not in results.own_rival_figures for rival in rivals)
-    ]
+def _lacks_printed(results: Results, claim: StoredClaim, dataset: str) -> bool:
+    """Whether a data set was run, and gaps in columns that are only printed leave nothing to judge on it."""
+    record = results.record
+    if dataset not in record.datasets or not record.datasets[dataset].facts:
+        return False
+    printed = [name for name in _methods_of(results, claim) if name in record.rivals]
+    lacking = {name for name in printed if (dataset, name) not in results.own_rival_figures}
+    if claim.compare:
+        return claim.compare.method in lacking or lacking >= set(claim.compare.than)
+    return bool(lacking)
 
 
 def spearman_points(results: Results, claim: StoredClaim, source: str) -> pd.DataFrame:
@@ -163,9 +170,7 @@ def _judge(results: Results, claim: StoredClaim, source: str) -> _Finding:
     finding = _apply_rule(results, claim, coverage, source)
     if source == "measured" and printed:
         finding = _with_detail(finding, f"{', '.join(printed)} as printed, not run")
-    if labels := [results.record.datasets[name].label for name in _unprinted(results, claim)]:
-        finding = _with_detail(finding, f"without {', '.join(labels)}, for want of a printed figure")
-    return finding
+    return _with_detail(finding, left_out(results, claim))
 
 
 def _unit_problem(results: Results, claim: StoredClaim, datasets: list[str]) -> str:

@@ -131,9 +131,9 @@ def paired_t(first: ArrayLike, second: ArrayLike) -> float:
 
 
 def _ranks(values: ArrayLike) -> Floats:
-    """Rank values that may be differences of scores, whose own sizes do not show their rounding error."""
-    values = np.asarray(values, dtype=float)
-    return np.asarray(stats.rankdata(tied(values, np.abs(values).max(initial=0))))
+    """Rank values. One near zero may be a difference of scores, with the rounding error of a typical one."""
+    sizes = np.abs(np.asarray(values, dtype=float))
+    return np.asarray(stats.rankdata(tied(values, np.maximum(sizes, np.median(sizes)))))
 
 
 def spearman(first: ArrayLike, second: ArrayLike) -> tuple[float, float]:

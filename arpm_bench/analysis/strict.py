@@ -77,6 +77,11 @@ def _check_margin(results: Results, margin: Margin) -> Check:
     finding = f"published {_size(margin.published, margin)}, measured {_size(margin.measured, margin)}"
     if math.isnan(margin.measured):
         finding = f"tested on the {margin.paired} data sets whose errors can be measured"
+    elif margin.wild:
+        labels = ", ".join(results.record.datasets[name].label for name in margin.wild)
+        finding = (
+            f"published minus measured is {_size(margin.excess, margin)}, without far-off cells on {labels}"
+        )
     elif margin.published_datasets < margin.datasets:
         finding += f" (on {margin.published_datasets} and {margin.datasets} data sets)"
     if not margin.overstated:

@@ -27,7 +27,7 @@ class Setting:
     stand_ins: Mapping[str, str]
     """The estimator that was run for each of the paper's rivals, with its parameters."""
     unprinted: Sequence[str] = ()
-    """The audit's data sets that the published table lacks."""
+    """The audit's data sets for which no published figure was read."""
 
 
 def setting_of(planned: AuditPlan) -> Setting:

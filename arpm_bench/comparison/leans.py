@@ -73,18 +73,18 @@ def leans(long: pd.DataFrame) -> list[Lean]:
     gaps = find_gaps(panel)
     # A column that is too short to test must not decide which of two others is off.
     counts = np.count_nonzero(~np.isnan(gaps.table), axis=0)
-    remaining = [column for column in gaps.columns if counts[column] >= LEAST_DATASETS]
-    tail = LEVEL / 2 / (len(remaining) if len(remaining) > 2 else 1)
+    among = [column for column in gaps.columns if counts[column] >= LEAST_DATASETS] or gaps.columns
     found = {
-        column: _lean(panel, gaps, column, gaps.columns, _shift(gaps, column, gaps.columns, tail))
+        column: _lean(panel, gaps, column, among, _shift(gaps, column, among, LEVEL / 2))
         for column in gaps.columns
-        if column not in remaining
     }
+    remaining = [column for column in gaps.columns if found[column].tested]
+    tail = LEVEL / 2 / (len(remaining) if len(remaining) > 2 else 1)
     while True:
         shifts = {column: _shift(gaps, column, remaining, tail) for column in remaining}
         found |= {column: _lean(panel, gaps, column, remaining, shifts[column]) for column in remaining}
         if len(remaining) <= 2 or not any(shift.is_clear for shift in shifts.values()):
-            return [found[column] for column in gaps.columns]
+            return list(found.values())
         # One column that is off makes the others seem to lean the other way, though never as far.
         tested = [column for column in remaining if found[column].tested]
         remaining.remove(max(tested, key=lambda column: abs(shifts[column].size)))

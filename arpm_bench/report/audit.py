@@ -159,7 +159,11 @@ def _what_was_run(found: Audit) -> list[str]:
     if setting.table:
         scope = ", and the printed margins are over those data sets alone" if is_part else ""
         if setting.unprinted:
-            scope = f", which has none for {listed(setting.labels[name] for name in setting.unprinted)}"
+            used = len(setting.labels) - len(setting.unprinted)
+            lacking = listed(setting.labels[name] for name in setting.unprinted)
+            scope = (
+                f"; I used those of {used} of its {setting.table_datasets} data sets, and none for {lacking}"
+            )
         sentences.append(f"The printed figures are from {setting.table.rstrip('.')}{scope}.")
     if setting.ignored:
         sentences.append(f"I left {listed(setting.ignored)} out of the table, and out of these counts.")

@@ -152,3 +152,9 @@ def test_a_printed_rival_counts_only_where_it_has_a_figure_of_its_own(across, ga
     row = judged(scores, claim, methods="A", rivals={"R": [90, 91, gap, gap, gap]})["measured"]
     assert (row.outcome, row.settled, row.n) == ("fails", True, 2)
     assert "without c, d, e" in row.detail
+
+
+def test_one_rivals_gap_does_not_excuse_a_loss_to_another():
+    scores = {"a": [90, 80], "b": [90, 80], "c": [60, 80]}
+    row = judged(scores, compare("better", than=["B", "R"]), rivals={"R": [70, 70, None]})["measured"]
+    assert not row.settled

@@ -128,3 +128,7 @@ def test_the_r2_papers_correlations(outside):
         (facts.d - facts.M, table["R2SVM"], 0.0716, 0.76),
     ]:
         assert spearman(x, y) == (pytest.approx(rho, abs=5e-5), pytest.approx(p, rel=0.025))
+
+
+def test_one_huge_value_does_not_make_the_others_tie_in_a_correlation():
+    assert spearman([1, 2, 3, 4, 5, 6e14], [1, 2, 3, 4, 5, 6]) == pytest.approx((1, 2 / 720))

@@ -79,3 +79,11 @@ def test_margins_over_columns_that_were_not_run_share_a_skipped_check():
 def test_a_margin_that_was_never_published_is_owed_no_check():
     results = made_up.results({"a": [80, 70]}, "AB", {"a": [80, None]}, control="A")
     assert [check.kind for check in judge(results, strict=True).having("skipped")] == ["lean"]
+
+
+def test_an_overstatement_is_given_without_the_cells_that_its_test_left_out():
+    scores = {name: [80 + i / 10, 80] for i, name in enumerate("abcde")} | {"f": [90, 60]}
+    paper = {name: [ours + 2, 80] for name, (ours, _) in scores.items()} | {"f": [92, 90]}
+    failed = judge(made_up.results(scores, published=paper, control="A"), strict=True).having("failed")
+    expected = "overstated: published minus measured is 2.00 points, without far-off cells on f"
+    assert expected in [check.finding for check in failed]

@@ -265,7 +265,7 @@ def test_data_sets_that_the_table_lacks_are_not_counted_as_its_own(tmp_path):
     }
     paragraph = arpm_bench.audit(config, "Mine", datasets=["wine", "iris"], jobs=1).paragraph
     assert "on 2 data sets (wine and iris)" in paragraph
-    assert "from p.csv, which has none for iris." in paragraph
+    assert "from p.csv; I used those of 1 of its 3 data sets, and none for iris." in paragraph
 
 
 def test_rank_counts_the_data_sets_that_a_subset_leaves_out(tmp_path):

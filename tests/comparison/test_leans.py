@@ -117,10 +117,12 @@ def test_a_column_that_equals_the_largest_class_is_found_in_any_unit(scale, writ
     assert (column.method, column.datasets, column.of) == ("A", ("d0", "d1"), 3)
 
 
-def test_a_column_that_is_too_short_to_test_does_not_say_which_other_is_off():
-    measured, _ = tables(3)
+@pytest.mark.parametrize("own_sets", [0, 3])
+def test_a_column_that_shares_too_few_sets_does_not_say_which_other_is_off(own_sets):
+    measured, _ = tables(3, datasets=8 + own_sets)
     published = measured + np.random.default_rng(1).normal([0, -3, -2], 0.1, measured.shape)
-    published[2:, 2] = math.nan
+    published[2:8, 2] = math.nan
+    published[8:, :2] = math.nan
     first, second, short = leans(long_of(measured, published))
     assert [first, second] == leans(long_of(measured[:, :2], published[:, :2]))
     assert (first.against, second.leans, short.tested) == (("B",), True, False)

@@ -155,3 +155,11 @@ def test_a_merge_does_not_lend_the_first_runs_tolerance_to_the_others():
     ]
     assert "tolerance to 0.5" in render_markdown(parts[0])
     assert "tolerance to 0.5" not in render_markdown(merge(parts))
+
+
+def test_the_terminal_names_the_data_sets_that_a_claim_leaves_out(said):
+    claims = [{"says": "A wins", "compare": {"method": "A", "is": "better", "than": ["R"]}}]
+    results = made_up.results(
+        {name: [80] for name in "abc"}, "A", rivals={"R": [70, 70, None]}, claims=claims
+    )
+    assert "(met on 2 of 2 data sets; without c," in said(results)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from arpm_bench.analysis.claims import evidence, scope_of
+from arpm_bench.analysis.claims import evidence, left_out, scope_of
 from arpm_bench.analysis.significance import ALPHA
 from arpm_bench.report.document import Section, Styled, TextTable
 from arpm_bench.report.sections.glossary import glossary
@@ -48,6 +48,8 @@ class ClaimReport:
     rule: str
     findings: dict[str, Finding]
     """By source; without a published table there is only the measured one."""
+    left_out: str
+    """The data sets on which a printed rival has no figure. The findings have this in their detail."""
 
     @property
     def paper(self) -> str:
@@ -58,7 +60,8 @@ class ClaimReport:
     def brief(self, with_gap: bool) -> str:
         """Give the claim, with the least that shows what was measured."""
         measured = self.findings["measured"]
-        facts = [measured.gap if with_gap else "", measured.evidence or measured.detail, self.paper]
+        grounds = [measured.evidence, self.left_out] if measured.evidence else [measured.detail]
+        facts = [measured.gap if with_gap else "", *grounds, self.paper]
         return f"{self.claim.says} ({'; '.join(filter(None, facts))})"
 
 
@@ -70,7 +73,8 @@ def claim_reports(results: Results) -> list[ClaimReport]:
         rows = {row.source: row for row in results.claims[results.claims["number"] == index].itertuples()}
         scope, measured = len(scope_of(results, claim)), rows["measured"].n
         findings = {source: _finding(row, claim, scope, measured) for source, row in rows.items()}
-        reports.append(ClaimReport(index, claim, _rule(claim, _in_points(results, claim)), findings))
+        rule = _rule(claim, _in_points(results, claim))
+        reports.append(ClaimReport(index, claim, rule, findings, left_out(results, claim)))
     return reports
 
 

@@ -108,7 +108,7 @@ def agreement_section(results: Results) -> Section:
 def _legend(leans: Sequence[Lean]) -> str:
     unit = "as a share of the measured error" if leans[0].relative else "in points"
     shared = ""
-    if len(leans) > 1:
+    if any(lean.tested and lean.against for lean in leans):
         shared = ", less what the other columns share, since other splits move a whole row"
     return (
         "A match says that a score is plausible, and different methods often score alike. A whole column is "

@@ -45,7 +45,7 @@ def margins_headline(results: Results) -> str:
 def _failures(results: Results, control: str) -> list[str]:
     """Say whose lead does not count, because of a failed cell. `control` is what to call the control."""
     margins = defined_margins(results)
-    failed = {control: [name for margin in margins for name in margin.failed]}
+    failed = {control: [name for margin in margins if margin.low > 0 for name in margin.failed]}
     failed |= {margin.rival: list(margin.rival_failed) for margin in margins if margin.high < 0}
     return [
         f"{method} failed on {_sets(results, names)}, so its lead on the other sets does not count."
