@@ -61,7 +61,7 @@ TRIED = {
 WHOLE_COLUMNS = ("lda_R", "knn_R", "Elastic Net")
 """The library's columns that are cheap enough to explain on all their data sets."""
 TOO_COSTLY = ("Gradient Boosting",)
-"""Its one deviating cell takes 6 minutes, and explaining a cell takes several times that."""
+"""Its one deviating cell takes minutes, and explaining a cell takes several times that."""
 RECOVERY = 5
 """The points by which a model must beat its weakest layer to count as having recovered."""
 
