@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from arpm_bench.analysis.significance import ALPHA, differences, holm, tied, wilcoxon_by_row
+from arpm_bench.analysis.significance import ALPHA, differences, holm, rounding_error, tied, wilcoxon_by_row
 from arpm_bench.comparison.panel import Panel, mean_of_present
 from arpm_bench.errors import InputError, suggest
 from arpm_bench.results.tables import Results
@@ -102,7 +102,7 @@ def rank_methods(table: pd.DataFrame, control: str | None = None) -> Ranking:
     scores = whole.to_numpy(dtype=float)
     has_failed = np.isinf(scores)
     scores = _with_failures_last(scores, has_failed)
-    ranks = stats.rankdata(-tied(scores, np.abs(scores)), axis=1)
+    ranks = stats.rankdata(-tied(scores, rounding_error(scores)), axis=1)
     pairs = _compare_pairs(dict(zip(methods, scores.T, strict=True)), control)
     sides = 2 if control is None else 1
     ranking = Ranking(

@@ -22,19 +22,26 @@ _EXACT_DISTINCT_SIGNS = 50
 _EXACT_PAIRINGS = 9
 
 
-def tied(values: ArrayLike, sizes: ArrayLike) -> Floats:
+def rounding_error(values: ArrayLike) -> Floats:
+    """Give the most by which rounding may have moved each value."""
+    return _RELATIVE_ERROR * np.abs(np.asarray(values, dtype=float))
+
+
+def tied(values: ArrayLike, noise: ArrayLike | None = None) -> Floats:
     """Replace each run of values that differ only by rounding with its smallest, row by row.
 
-    `sizes` are those of the numbers from which each value was computed, which set its rounding error.
+    `noise` is the rounding error of each value, or of all. By default it is that of the row's largest.
     """
     values = np.asarray(values, dtype=float)
     if not np.isfinite(values).all():
         raise ValueError("Only finite values can be ranked.")
+    if noise is None:
+        noise = rounding_error(values).max(axis=-1, initial=0, keepdims=True)
     order = np.argsort(values)
     ascending = np.take_along_axis(values, order, axis=-1)
-    noise = _RELATIVE_ERROR * np.take_along_axis(np.broadcast_to(sizes, values.shape), order, axis=-1)
-    noise[..., 1:] = np.maximum(noise[..., 1:], noise[..., :-1])
-    starts = np.diff(ascending, prepend=-np.inf) > noise
+    slack = np.take_along_axis(np.broadcast_to(noise, values.shape), order, axis=-1)
+    slack[..., 1:] = np.maximum(slack[..., 1:], slack[..., :-1])
+    starts = np.diff(ascending, prepend=-np.inf) > slack
     smallest = np.maximum.accumulate(np.where(starts, ascending, -np.inf), axis=-1)
     merged = np.empty_like(values)
     np.put_along_axis(merged, order, smallest, axis=-1)
@@ -47,9 +54,9 @@ def differences(first: ArrayLike, second: ArrayLike) -> Floats:
     Either may be a table with a row for each comparison.
     """
     raw = np.subtract(first, second, dtype=float)
-    sizes = np.maximum(np.abs(first), np.abs(second))
-    is_real = np.abs(raw) > _RELATIVE_ERROR * sizes
-    return np.sign(raw) * tied(np.abs(raw) * is_real, sizes * is_real)
+    noise = np.maximum(rounding_error(first), rounding_error(second))
+    is_real = np.abs(raw) > noise
+    return np.sign(raw) * tied(np.abs(raw) * is_real, noise * is_real)
 
 
 def wilcoxon(gaps: Floats, alternative: Alternative = "two-sided") -> tuple[float, float]:
@@ -132,8 +139,8 @@ def paired_t(first: ArrayLike, second: ArrayLike) -> float:
 
 def _ranks(values: ArrayLike) -> Floats:
     """Rank values. One near zero may be a difference of scores, with the rounding error of a typical one."""
-    sizes = np.abs(np.asarray(values, dtype=float))
-    return np.asarray(stats.rankdata(tied(values, np.maximum(sizes, np.median(sizes)))))
+    noise = rounding_error(values)
+    return np.asarray(stats.rankdata(tied(values, np.maximum(noise, np.median(noise)))))
 
 
 def spearman(first: ArrayLike, second: ArrayLike) -> tuple[float, float]:

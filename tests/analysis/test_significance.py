@@ -16,6 +16,7 @@ from arpm_bench.analysis.significance import (
     differences,
     holm,
     spearman,
+    tied,
     wilcoxon,
     wilcoxon_by_row,
 )
@@ -132,3 +133,8 @@ def test_the_r2_papers_correlations(outside):
 
 def test_one_huge_value_does_not_make_the_others_tie_in_a_correlation():
     assert spearman([1, 2, 3, 4, 5, 6e14], [1, 2, 3, 4, 5, 6]) == pytest.approx((1, 2 / 720))
+
+
+def test_ties_are_by_rounding_error_unless_a_noise_is_given():
+    assert tied([0.1 + 0.2, 0.3, 0.4]).tolist() == [0.3, 0.3, 0.4]
+    assert tied([1, 1.05, 2], noise=0.1).tolist() == [1, 1, 2]
